@@ -1,0 +1,56 @@
+# `make` builds build/nvccw and installs nothing. README.md lists the other targets.
+
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+BUILD ?= build
+PLATFORM ?= posix
+
+PACKAGES := libuv inih libxxhash
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+DRIVER_FLAGS = -std=c11 -D_GNU_SOURCE -Idriver $(shell $(PKG_CONFIG) --cflags $(PACKAGES))
+LDLIBS ?= $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lutil
+
+PLATFORM_SOURCES := driver/os/posix.c driver/os/windows.c
+SOURCES := $(filter-out $(PLATFORM_SOURCES),$(wildcard driver/*/*.c)) driver/os/$(PLATFORM).c
+ASSETS := config/toolkits.ini
+OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(BUILD)/objects/assets.o
+
+.PHONY: all static sanitized clean
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/nvccw$(EXE)
+
+$(BUILD)/nvccw$(EXE): $(BUILD)/objects/driver/main.o $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+$(BUILD)/objects/%.o: %.c | libraries
+	@mkdir -p $(@D)
+	$(CC) $(DRIVER_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/objects/assets.o: scripts/embed $(ASSETS)
+	@mkdir -p $(@D)
+	sh scripts/embed $(ASSETS) >$(@:.o=.c)
+	$(CC) -Idriver $(CFLAGS) -c $(@:.o=.c) -o $@
+
+.PHONY: libraries
+libraries:
+	@$(PKG_CONFIG) --exists $(PACKAGES) || { \
+	    echo "nvccw needs $(PACKAGES). On Debian or Ubuntu:" \
+	         "apt install pkg-config libuv1-dev libinih-dev libxxhash-dev" >&2; false; }
+
+# build/static/nvccw needs no library where it runs. libuv's static archive has two names.
+STATIC_UV = $(shell $(PKG_CONFIG) --exists libuv-static && echo libuv-static || echo libuv)
+static:
+	$(MAKE) BUILD=build/static LDFLAGS=-static \
+	    LDLIBS="$(shell $(PKG_CONFIG) --static --libs $(STATIC_UV) inih libxxhash) -lutil"
+
+# build/sanitized/nvccw, which the tests run.
+SANITIZED = BUILD=build/sanitized CPPFLAGS=-DARENA_BLOCK_SIZE=0 \
+    CFLAGS="-O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all"
+sanitized:
+	$(MAKE) $(SANITIZED)
+
+clean:
+	rm -rf build
+
+-include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d)

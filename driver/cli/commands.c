@@ -1,0 +1,37 @@
+#include "cli/commands.h"
+
+#include "diag/topics.h"
+
+static const struct {
+    const char *name;
+    Exit (*run)(Call *call, StrList args);
+} commands[] = {
+    {"explain", command_explain},
+    {"help", command_help},
+    {"version", command_version},
+};
+
+static StrList after_first(StrList words)
+{
+    return words.count ? (StrList){words.items + 1, words.count - 1, 0} : words;
+}
+
+static bool is_called_as_nvcc(const Env *env, StrList argv)
+{
+    const char *name = argv.count ? path_name(env->platform, argv.items[0]) : "";
+    return str_equal_ignoring_case(name, "nvcc") || str_equal_ignoring_case(name, "nvcc.exe");
+}
+
+Exit commands_dispatch(Arena *arena, Env env, StrList argv)
+{
+    Call call = {.arena = arena, .env = env};
+    if (version_parse(env_get(&env, DEPTH_VARIABLE)).major >= DEEPEST_CALL)
+        return call_fail(&call, &topics[TOPIC_LOOP], "the nvcc that nvccw started leads back to it",
+                         "set NVCCW_NVCC to NVIDIA's own nvcc");
+
+    StrList args = after_first(argv);
+    for (size_t i = 0; i < COUNT_OF(commands) && args.count; i++)
+        if (str_equal(args.items[0], commands[i].name) && !is_called_as_nvcc(&env, argv))
+            return commands[i].run(&call, after_first(args));
+    return command_compile(&call, args);
+}

@@ -1,0 +1,12 @@
+// What nvccw can be asked to do. Each command has a file, and gets the words after its name.
+#pragma once
+
+#include "cli/call.h"
+
+// `argv` is the whole of it, program included.
+Exit commands_dispatch(Arena *arena, Env env, StrList argv);
+
+Exit command_compile(Call *call, StrList args);
+Exit command_explain(Call *call, StrList args);
+Exit command_help(Call *call, StrList args);
+Exit command_version(Call *call, StrList args);

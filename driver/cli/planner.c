@@ -1,0 +1,143 @@
+#include "cli/planner.h"
+
+#include "diag/topics.h"
+#include "probe/folders.h"
+#include "probe/host.h"
+#include "probe/toolkits.h"
+#include "rules/rule.h"
+
+// The nvcc setting outranks the toolkit setting, unless that comes from a stronger source.
+static ToolkitWish toolkit_wish(const Settings *settings)
+{
+    const Setting *nvcc = &settings->of[SETTING_NVCC], *release = &settings->of[SETTING_TOOLKIT];
+    if (nvcc->value && (!release->value || nvcc->rank >= release->rank))
+        return (ToolkitWish){.nvcc = nvcc->value, .origin = nvcc->origin};
+    return (ToolkitWish){.release = release->value, .origin = release->origin};
+}
+
+// A launcher only saves time, so the build goes on without a missing one.
+static const char *find_launcher(const Call *call, Diagnostics *problems)
+{
+    Arena *arena = call->arena;
+    const Setting *launcher = &call->settings.of[SETTING_LAUNCHER];
+    if (!launcher->value || settings_say(&call->settings, SETTING_MODE, "off"))
+        return NULL;
+    const char *path = fs_find_program(arena, env_path(arena, &call->env), launcher->value);
+    if (!path)
+        diagnostics_add(arena, problems, SEVERITY_WARNING, &topics[TOPIC_SETTINGS],
+                        str_format(arena, "%s: the launcher %s was not found, so nvcc runs alone",
+                                   launcher->origin, launcher->value));
+    return path;
+}
+
+bool planner_open(Planner *planner, Call *call, StrList argv, bool may_write_cache)
+{
+    if (!call_load_settings(call))
+        return false;
+    Diagnostics problems = {0};
+    *planner = (Planner){call, call_prober(call, may_write_cache), .argv = argv};
+    planner->launcher = find_launcher(call, &problems);
+    bool is_found = toolkits_find(&planner->prober, toolkit_wish(&call->settings),
+                                  &planner->toolkit, &problems);
+    call_report(call, problems);
+    return is_found;
+}
+
+static Plan plan_as_written(const Planner *planner, const Facts *facts)
+{
+    const Call *call = planner->call;
+    const Env *variables = facts_trait(facts, TRAIT_READS_FLAG_VARIABLES) ? &call->env : NULL;
+    Plan plan = {.arena = call->arena, .facts = facts, .env = call->env};
+    plan.line = cmdline_parse(call->arena, call->env.platform, planner->argv, variables, fs_read);
+    plan.job = job_of(&plan.line);
+    return plan;
+}
+
+static void gather_for_spelling(const Prober *prober, const Cmdline *line, Facts *facts)
+{
+    bool has_doubtful_option = false;
+    LIST_EACH (const Arg, arg, line->args)
+        has_doubtful_option |=
+            arg->kind == ARG_UNKNOWN_OPTION || arg->option == OPTION_DEVICE_DEBUG;
+    if (has_doubtful_option && facts->toolkit.version.major)
+        facts->toolkit.help = prober_ask(prober, STRS(facts->toolkit.nvcc, "--help")).output;
+}
+
+static void gather_for_build(const Planner *planner, const Prober *prober, const Plan *plan,
+                             Facts *facts)
+{
+    const char *preference = planner->call->settings.of[SETTING_HOST_COMPILER].value;
+    toolkits_locate_parts(prober, &facts->toolkit);
+    facts->host = host_probe(prober, facts, &plan->line, preference, plan->evidence.count > 0);
+    facts->outputs = folders_for_outputs(prober->arena, &plan->line);
+    facts->temps = folders_for_temporaries(prober->arena, &plan->env);
+}
+
+static bool is_refusal(const Plan *plan)
+{
+    return diagnostics_have_error(plan->diagnostics);
+}
+
+static Plan decide(const Planner *planner, const Prober *prober, StrList evidence)
+{
+    Arena *arena = prober->arena;
+    const Settings *settings = &planner->call->settings;
+    Facts *facts = arena_alloc(arena, sizeof *facts);
+    *facts = (Facts){.releases = planner->call->releases, .toolkit = planner->toolkit};
+    Plan plan = plan_as_written(planner, facts);
+    if (settings_say(settings, SETTING_MODE, "off"))
+        return plan;
+
+    const char *skip = settings->of[SETTING_SKIP].value;
+    StrList skipped = str_split(arena, skip ? skip : "", ",");
+    plan.evidence = evidence;
+    gather_for_spelling(prober, &plan.line, facts);
+    rules_apply(&plan, STAGE_SPELLING, skipped);
+    if (plan.job.phase != PHASE_NONE && !plan.line.obscurity && !is_refusal(&plan)) {
+        gather_for_build(planner, prober, &plan, facts);
+        rules_apply(&plan, STAGE_BUILD, skipped);
+    }
+    if (!settings_say(settings, SETTING_MODE, "check"))
+        return plan;
+
+    rules_forbid_repairs(&plan);
+    Plan unchanged = plan_as_written(planner, facts);
+    unchanged.diagnostics = plan.diagnostics;
+    unchanged.symptoms = plan.symptoms;
+    return unchanged;
+}
+
+static Diagnostics errors_of(const Plan *plan)
+{
+    Diagnostics errors = {0};
+    LIST_EACH (const Diagnostic, diagnostic, plan->diagnostics)
+        if (diagnostic->severity == SEVERITY_ERROR)
+            LIST_PUSH(plan->arena, &errors, *diagnostic);
+    return errors;
+}
+
+Plan planner_plan(const Planner *planner, StrList evidence)
+{
+    Prober prober = planner->prober;
+    Plan plan = decide(planner, &prober, evidence);
+    if (is_refusal(&plan) && plan.job.is_rehearsal) // it passes where the build would not
+        return plan_as_written(planner, plan.facts);
+    if (is_refusal(&plan)) { // which must never rest on a stale answer
+        prober.is_afresh = true;
+        plan = decide(planner, &prober, evidence);
+    }
+    if (is_refusal(&plan))
+        plan.diagnostics = errors_of(&plan);
+    return plan;
+}
+
+Command planner_command(const Planner *planner, const Plan *plan)
+{
+    Arena *arena = plan->arena;
+    Command command = {.env = plan->env};
+    if (planner->launcher)
+        strlist_push(arena, &command.argv, planner->launcher);
+    strlist_push(arena, &command.argv, planner->toolkit.nvcc);
+    strlist_extend(arena, &command.argv, cmdline_render(arena, &plan->line, &command.env));
+    return command;
+}

@@ -1,0 +1,20 @@
+// The pipeline: gather facts, apply the rules, and arrive at a command or a refusal.
+#pragma once
+
+#include "cli/call.h"
+#include "rules/plan.h"
+
+typedef struct {
+    Call *call;
+    Prober prober;
+    Toolkit toolkit;
+    const char *launcher; // absolute, or NULL
+    StrList argv;         // the user's, without the program
+} Planner;
+
+// Finds the toolkit. False, after saying why, if there is none.
+bool planner_open(Planner *planner, Call *call, StrList argv, bool may_write_cache);
+// `evidence` is what earlier runs of this command printed. A refusal has errors among its
+// diagnostics, and no repairs.
+Plan planner_plan(const Planner *planner, StrList evidence);
+Command planner_command(const Planner *planner, const Plan *plan);

@@ -1,0 +1,28 @@
+// Relays nvcc's output as it comes, until a line shows a symptom. The rest is then held back,
+// since a repair may make it untrue.
+#pragma once
+
+#include "os/fs.h"
+
+enum { WATCH_LONGEST_LINE = 4096 };
+
+typedef struct {
+    char text[WATCH_LONGEST_LINE]; // the line so far, without its colour codes
+    size_t length;
+    enum { ESCAPE_NONE, ESCAPE_BEGUN, ESCAPE_PARAMETERS } escape;
+    Buffer held;
+} WatchedStream;
+
+typedef struct {
+    Arena *arena;
+    StrList symptoms; // patterns for str_matches
+
+    StrList evidence; // the lines that fit one
+    bool is_holding;
+    WatchedStream streams[2];
+} Watch;
+
+// An OutputSink; `context` is the Watch.
+bool watch_relay(void *context, Stream stream, const char *bytes, size_t count);
+// Prints what was held.
+void watch_release(Watch *watch);

@@ -1,0 +1,93 @@
+#include "cmdline/option.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { APART = false, JOINED = true };
+
+const Option options[OPTION_COUNT] = {
+#define OPTION(id, short_name, long_name, shape, can_join)                                         \
+    [OPTION_##id] = {short_name, long_name, SHAPE_##shape, can_join},
+#include "cmdline/options.def"
+#undef OPTION
+};
+
+typedef struct {
+    const char *text;
+    size_t length;
+} Name;
+
+static int compare_name(Name name, const char *other)
+{
+    int order = strncmp(name.text, other, name.length);
+    return order ? order : -(other[name.length] != '\0');
+}
+
+static int compare_short_name(const void *name, const void *option)
+{
+    return compare_name(*(const Name *)name, ((const Option *)option)->short_name);
+}
+
+static OptionId find_short(Name name)
+{
+    const Option *found =
+        bsearch(&name, options + 1, OPTION_COUNT - 1, sizeof *options, compare_short_name);
+    return found ? (OptionId)(found - options) : OPTION_NONE;
+}
+
+static OptionId find_long(Name name)
+{
+    for (int id = OPTION_NONE + 1; id < OPTION_COUNT; id++)
+        if (options[id].long_name[0] == name.text[0] && !compare_name(name, options[id].long_name))
+            return (OptionId)id;
+    return OPTION_NONE;
+}
+
+OptionId option_find(const char *word, const char **value)
+{
+    *value = NULL;
+    if (word[0] != '-' || word[1] == '\0')
+        return OPTION_NONE;
+
+    bool is_long = word[1] == '-';
+    Name name = {.text = word + 1 + is_long};
+    name.length = strcspn(name.text, "=");
+    OptionId id = is_long ? find_long(name) : find_short(name);
+    if (id != OPTION_NONE) {
+        *value = name.text[name.length] ? name.text + name.length + 1 : NULL;
+        return id;
+    }
+
+    id = is_long ? OPTION_NONE : find_short((Name){name.text, 1});
+    if (!options[id].can_join)
+        return OPTION_NONE;
+    *value = name.text + 1;
+    return id;
+}
+
+StrList option_values(Arena *arena, OptionId option, const char *text)
+{
+    Shape shape = options[option].shape;
+    StrList values = {0};
+    if (shape == SHAPE_VALUE) {
+        strlist_push(arena, &values, text);
+        return values;
+    }
+
+    Buffer value = {0};
+    for (bool is_quoted = false;; text++) {
+        if (!*text || (*text == ',' && !is_quoted)) {
+            if (value.count)
+                strlist_push(arena, &values, buffer_text(&value));
+            if (!*text)
+                return values;
+            value = (Buffer){0};
+        } else if (*text == '\\' && text[1] && shape == SHAPE_LIST) {
+            buffer_add_char(arena, &value, *++text);
+        } else {
+            is_quoted ^= *text == '"';
+            if (*text != '"' || shape == SHAPE_LIST)
+                buffer_add_char(arena, &value, *text);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+#include "cmdline/parse.h"
+
+#include "cmdline/words.h"
+
+#include <string.h>
+
+const Origin argv_origin = {.kind = ORIGIN_ARGV, .name = "the command line"};
+const Origin prepend_origin = {.kind = ORIGIN_VARIABLE, .name = PREPEND_VARIABLE};
+const Origin append_origin = {.kind = ORIGIN_VARIABLE, .name = APPEND_VARIABLE};
+
+typedef struct {
+    Arena *arena;
+    Cmdline *line;
+    int depth, files;
+    size_t bytes;
+} Parser;
+
+void words_push(Arena *arena, Words *words, StrList texts, const Origin *origin)
+{
+    words->items = list_reserve(arena, words->items, words->count, texts.count, &words->capacity,
+                                sizeof *words->items);
+    LIST_EACH (const char *, text, texts)
+        words->items[words->count++] = (Word){.text = *text, .origin = origin};
+}
+
+static void give_up(Parser *parser, bool is_doomed, const char *name, const char *why)
+{
+    if (parser->line->obscurity)
+        return;
+    parser->line->obscurity = str_format(parser->arena, "cannot read %s: %s", name, why);
+    parser->line->is_doomed = is_doomed;
+}
+
+static Words read_options_file(Parser *parser, const char *path)
+{
+    Arena *arena = parser->arena;
+    const char *name = str_format(arena, "options file %s", path);
+    Words words = {0};
+    Buffer contents = {0};
+    const char *failure = ++parser->files > CMDLINE_MOST_FILES ? "the line names too many files"
+                          : parser->bytes > CMDLINE_MOST_FILE_BYTES
+                              ? "the line's files are too large"
+                              : parser->line->read(arena, path, CMDLINE_MOST_FILE_BYTES, &contents);
+    if (failure) {
+        give_up(parser, false, name, failure);
+        return words;
+    }
+    parser->bytes += contents.count;
+
+    const char *text = buffer_text(&contents), *mark = "\xEF\xBB\xBF";
+    Origin origin = {ORIGIN_FILE, path, .has_byte_order_mark = str_starts_with(text, mark)};
+    StrList texts = {0};
+    if (str_starts_with(text, "\xFF\xFE") || str_starts_with(text, "\xFE\xFF"))
+        give_up(parser, true, name, "it is saved as UTF-16, and must be UTF-8");
+    else if (strlen(text) != contents.count)
+        give_up(parser, false, name, "it holds a NUL byte");
+    else if (!words_from_options_file(arena, parser->line->platform,
+                                      text + (origin.has_byte_order_mark ? strlen(mark) : 0),
+                                      &texts))
+        give_up(parser, true, name, "it ends inside quotes, or in a backslash");
+    else
+        words_push(arena, &words, texts, arena_copy(arena, &origin, sizeof origin));
+    return words;
+}
+
+static Arg parse_arg(Parser *parser, const Word *words, size_t available)
+{
+    const char *text = words->text;
+    Arg arg = {.words = words, .word_count = 1};
+    arg.option = option_find(text, &arg.value);
+    bool is_flag = options[arg.option].shape == SHAPE_FLAG;
+    if (arg.option == OPTION_NONE || (is_flag && arg.value)) {
+        arg.kind = text[0] == '-' && text[1] ? ARG_UNKNOWN_OPTION : ARG_INPUT;
+        arg.option = OPTION_NONE;
+        arg.value = text;
+    } else if (is_flag) {
+        arg.value = "";
+    } else if (!arg.value && available > 1) {
+        arg.value = words[arg.word_count++].text;
+    } else if (!arg.value) {
+        // The value is missing. Only a file's end stops nvcc from taking the next source's word.
+        arg.value = "";
+        if (parser->depth > 0)
+            give_up(parser, true, words->origin->name,
+                    str_format(parser->arena, "it ends in %s, which needs a value", text));
+    }
+    return arg;
+}
+
+static void parse_scope(Parser *parser, Words words) // NOLINT(misc-no-recursion): files nest
+{
+    for (size_t i = 0; i < words.count;) {
+        Word *first = &words.items[i];
+        Arg arg = parse_arg(parser, first, words.count - i);
+        LIST_PUSH(parser->arena, &parser->line->args, arg);
+        i += arg.word_count;
+        if (arg.option != OPTION_OPTIONS_FILE || first->is_expanded)
+            continue;
+
+        first->is_expanded = true;
+        StrList paths = option_values(parser->arena, arg.option, arg.value);
+        parser->depth++;
+        for (size_t j = 0; j < paths.count && !parser->line->obscurity; j++) {
+            if (parser->depth > CMDLINE_DEEPEST_FILE)
+                give_up(parser, true, paths.items[j],
+                        "options files include each other in a circle, or nest over 15 deep");
+            else
+                parse_scope(parser, read_options_file(parser, paths.items[j]));
+        }
+        parser->depth--;
+    }
+}
+
+void parse_words(Arena *arena, Cmdline *line, Words words)
+{
+    line->args.count = 0;
+    line->args.items = list_reserve(arena, NULL, 0, words.count, &line->args.capacity, sizeof(Arg));
+    parse_scope(&(Parser){.arena = arena, .line = line}, words);
+}
+
+static void push_variable(Parser *parser, Words *words, const Env *env, const Origin *origin)
+{
+    const char *text = env ? env_get(env, origin->name) : NULL;
+    StrList texts = {0};
+    if (text && !words_from_variable(parser->arena, text, &texts))
+        give_up(parser, true, origin->name, "it ends inside quotes");
+    words_push(parser->arena, words, texts, origin);
+}
+
+Cmdline cmdline_parse(Arena *arena, Platform platform, StrList argv, const Env *env,
+                      FileReader *read)
+{
+    Cmdline line = {.platform = platform, .read = read};
+    Parser parser = {.arena = arena, .line = &line};
+    Words words = {0};
+    push_variable(&parser, &words, env, &prepend_origin);
+    words_push(arena, &words, argv, &argv_origin);
+    push_variable(&parser, &words, env, &append_origin);
+    parse_words(arena, &line, words);
+    return line;
+}

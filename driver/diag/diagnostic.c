@@ -1,0 +1,21 @@
+#include "diag/diagnostic.h"
+
+Diagnostic *diagnostics_add(Arena *arena, Diagnostics *list, Severity severity, const Topic *topic,
+                            const char *cause)
+{
+    LIST_PUSH(arena, list, (Diagnostic){.severity = severity, .topic = topic, .cause = cause});
+    return &list->items[list->count - 1];
+}
+
+bool diagnostics_have_error(Diagnostics list)
+{
+    LIST_EACH (const Diagnostic, diagnostic, list)
+        if (diagnostic->severity == SEVERITY_ERROR)
+            return true;
+    return false;
+}
+
+bool topic_is_called(const Topic *topic, const char *name)
+{
+    return str_equal_ignoring_case(topic->name, name) || str_equal_ignoring_case(topic->code, name);
+}

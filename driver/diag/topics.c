@@ -1,0 +1,47 @@
+#include "diag/topics.h"
+
+const Topic topics[TOPIC_COUNT] = {
+    [TOPIC_USAGE] =
+        {
+            "NW001",
+            "usage",
+            "one of nvccw's own commands was given the wrong words",
+            "`nvccw help` lists the commands. Every other command line is nvcc's.\n",
+        },
+    [TOPIC_SETTINGS] =
+        {
+            "NW002",
+            "settings",
+            "a setting cannot be used",
+            "A setting comes from its NVCCW_ variable, else the nearest nvccw.ini at or above the\n"
+            "working folder, else the user's nvccw.ini, else the system's. A bad value stops the\n"
+            "build. An unknown key is only a warning, so that releases of nvccw can share a file.\n"
+            "A file that belongs to another ordinary user is not read, since it could choose what\n"
+            "runs under your name.\n",
+        },
+    [TOPIC_NO_TOOLKIT] =
+        {
+            "NW003",
+            "no-toolkit",
+            "the real nvcc was not found",
+            "nvccw takes the nvcc that NVCCW_NVCC names. Without it, it searches PATH, then the CUDA\n"
+            "variables (CUDACXX, CUDA_HOME, CUDA_PATH and the like), then the usual folders of\n"
+            "NVIDIA's installer, conda and pip. NVCCW_TOOLKIT=12.4 limits the search to a release.\n",
+        },
+    [TOPIC_LOOP] =
+        {
+            "NW004",
+            "loop",
+            "the program taken for nvcc leads back to nvccw",
+            "A script or link named nvcc started nvccw again. Set NVCCW_NVCC to NVIDIA's own nvcc,\n"
+            "the one with nvcc.profile beside it.\n",
+        },
+    [TOPIC_CANNOT_START] =
+        {
+            "NW005",
+            "cannot-start",
+            "the system would not start nvcc or the launcher",
+            "The message gives the system's reason. A file that exists and is still reported missing\n"
+            "was built for another processor, or is a script whose interpreter is not installed.\n",
+        },
+};

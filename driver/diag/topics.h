@@ -1,0 +1,15 @@
+// The topics that belong to no rule.
+#pragma once
+
+#include "diag/diagnostic.h"
+
+typedef enum {
+    TOPIC_USAGE,
+    TOPIC_SETTINGS,
+    TOPIC_NO_TOOLKIT,
+    TOPIC_LOOP,
+    TOPIC_CANNOT_START,
+    TOPIC_COUNT,
+} TopicId;
+
+extern const Topic topics[TOPIC_COUNT];

@@ -1,0 +1,17 @@
+#include "cli/commands.h"
+#include "os/platform.h"
+#include "os/system.h"
+
+int main(int argc, char **argv)
+{
+    Arena arena = {0};
+    StrList words = platform_start(&arena, argc, argv);
+    Exit exit = commands_dispatch(&arena, system_env(&arena), words);
+    arena_release(&arena);
+
+    if (exit.signal) {
+        platform_raise(exit.signal);
+        return 128 + exit.signal;
+    }
+    return (int)exit.status;
+}

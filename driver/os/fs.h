@@ -1,0 +1,45 @@
+// Files and folders. A function that can fail returns the reason in words, or NULL for success.
+#pragma once
+
+#include "base/env.h"
+
+#include <stdint.h>
+
+typedef enum { FILE_ABSENT, FILE_REGULAR, FILE_FOLDER, FILE_OTHER } FileKind;
+
+typedef struct {
+    FileKind kind;
+    uint64_t size;
+    uint64_t modified; // nanoseconds since 1970
+    uint64_t changed;  // likewise; unlike `modified`, no installer can set it back
+    bool is_trusted;   // it belongs to this user or the administrator
+} FileInfo;
+
+typedef enum { STREAM_OUT = 1, STREAM_ERR = 2 } Stream;
+
+FileInfo fs_info(const char *path);
+bool fs_is_program(const char *path);
+bool fs_is_writable(const char *path);
+// NULL if there is no such file.
+const char *fs_real_path(Arena *arena, const char *path);
+// The names in a folder, sorted.
+StrList fs_list(Arena *arena, const char *folder);
+// The existing paths that fit an absolute pattern, in which * stands for part of one name.
+StrList fs_glob(Arena *arena, const char *pattern);
+// The first program of this name in `folders`, or NULL. Relative folders are passed over, so that
+// the working folder never chooses what runs.
+const char *fs_find_program(Arena *arena, StrList folders, const char *name);
+
+// Reads a regular file of at most `limit` bytes.
+const char *fs_read(Arena *arena, const char *path, size_t limit, Buffer *contents);
+// Writes beside `path`, then renames, so that readers see all of it or none.
+const char *fs_write(Arena *arena, const char *path, const char *bytes, size_t count);
+const char *fs_make_folders(Arena *arena, const char *path);
+void fs_remove(const char *path);
+// Waits for sole hold of a lock file, and returns it for fs_unlock. Failing that, goes on without.
+int fs_lock(const char *path);
+void fs_unlock(int lock);
+
+// False once the reader has gone.
+bool stream_write(Stream stream, const char *bytes, size_t count);
+bool stream_print(Stream stream, const char *text);

@@ -1,0 +1,79 @@
+#include "os/platform.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pty.h>
+#include <signal.h>
+#include <sys/file.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <termios.h>
+#include <unistd.h>
+
+Platform platform_current(void)
+{
+    return PLATFORM_POSIX;
+}
+
+StrList platform_start(Arena *arena, int argc, char **argv)
+{
+    // A closed standard stream would be taken by the next file that we open.
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+    // When our reader leaves or the cache meets a quota, nvcc still decides the outcome.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    size_t count = (size_t)argc;
+    return (StrList){arena_copy(arena, argv, count * sizeof *argv), count, count};
+}
+
+void platform_raise(int signal_number)
+{
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+bool platform_trusts_owner(uint64_t owner)
+{
+    return owner == 0 || owner == geteuid();
+}
+
+void platform_lock(int file)
+{
+    while (flock(file, LOCK_EX) != 0 && errno == EINTR)
+        continue;
+}
+
+bool platform_open_terminal(int model, int ends[2])
+{
+    struct termios modes;
+    struct winsize size;
+    if (tcgetattr(model, &modes) != 0 || ioctl(model, TIOCGWINSZ, &size) != 0)
+        return false;
+    modes.c_oflag &= ~(tcflag_t)OPOST; // the real terminal translates line ends, once
+    if (openpty(&ends[0], &ends[1], NULL, &modes, &size) != 0)
+        return false;
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    return true;
+}
+
+bool platform_is_same_stream(int a, int b)
+{
+    struct stat first, second;
+    return fstat(a, &first) == 0 && fstat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool platform_ignores_hangup(void)
+{
+    struct sigaction action;
+    return sigaction(SIGHUP, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+void platform_signal_tree(int pid, int signal_number)
+{
+    kill(-pid, signal_number);
+}

@@ -1,0 +1,252 @@
+#include "os/process.h"
+
+#include "os/platform.h"
+
+#include <signal.h>
+#include <uv.h>
+
+enum { CHUNK_SIZE = 16384, LARGEST_CAPTURE = 4 << 20, QUIET_MILLISECONDS = 25 };
+
+static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+
+typedef struct Child Child;
+
+// One of the child's output streams, on its way to the sink.
+typedef struct {
+    uv_pipe_t pipe; // first, so that libuv's pointer to it is a pointer to the channel
+    Stream stream;
+} Channel;
+
+struct Child {
+    // What the caller chooses.
+    OutputSink *sink;
+    void *context;
+    bool is_aside;
+    unsigned seconds;
+
+    uv_loop_t loop;
+    uv_process_t process;
+    uv_timer_t timer;
+    uv_signal_t signals[COUNT_OF(stop_signals)];
+    Channel channels[2];
+    int open_channels;
+    bool is_detached, is_running, has_spoken;
+    int received_signal;
+    Exit exit;
+    char chunk[CHUNK_SIZE];
+};
+
+static void close_handle(uv_handle_t *handle, void *unused)
+{
+    (void)unused;
+    if (!uv_is_closing(handle))
+        uv_close(handle, NULL);
+}
+
+static void finish_if_done(Child *child)
+{
+    if (!child->is_running && child->open_channels == 0)
+        uv_walk(&child->loop, close_handle, NULL);
+}
+
+static void lend_chunk(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
+{
+    (void)suggested;
+    Child *child = handle->loop->data;
+    *buffer = uv_buf_init(child->chunk, sizeof child->chunk);
+}
+
+static void on_output(uv_stream_t *pipe, ssize_t count, const uv_buf_t *buffer)
+{
+    Child *child = pipe->loop->data;
+    Stream stream = ((Channel *)pipe)->stream;
+    child->has_spoken = true;
+    if (count >= 0 && child->sink(child->context, stream, buffer->base, (size_t)count))
+        return;
+    close_handle((uv_handle_t *)pipe, NULL);
+    child->open_channels--;
+    finish_if_done(child);
+}
+
+// A server that the child left running may hold its streams open, so silence also ends them.
+static void on_quiet_check(uv_timer_t *timer)
+{
+    Child *child = timer->loop->data;
+    if (!child->has_spoken)
+        child->open_channels = 0;
+    child->has_spoken = false;
+    finish_if_done(child);
+}
+
+static void on_exit_of_child(uv_process_t *process, int64_t status, int signal_number)
+{
+    Child *child = process->loop->data;
+    child->exit.status = status;
+    child->exit.signal = signal_number;
+    child->is_running = false;
+    child->has_spoken = true;
+    uv_timer_start(&child->timer, on_quiet_check, QUIET_MILLISECONDS, QUIET_MILLISECONDS);
+    finish_if_done(child);
+}
+
+static void on_timeout(uv_timer_t *timer)
+{
+    Child *child = timer->loop->data;
+    platform_signal_tree(child->process.pid, SIGKILL);
+}
+
+static void on_signal(uv_signal_t *handle, int signal_number)
+{
+    Child *child = handle->loop->data;
+    child->received_signal = signal_number;
+    if (!child->is_running)
+        uv_walk(&child->loop, close_handle, NULL);
+    else if (child->is_detached)
+        platform_signal_tree(child->process.pid, child->is_aside ? SIGKILL : signal_number);
+    else
+        uv_process_kill(&child->process, signal_number);
+}
+
+static void watch_signals(Child *child)
+{
+    // libuv resets ignored signals in the child, so under nohup it must leave our session.
+    bool ignores_hangup = platform_ignores_hangup();
+    child->is_detached = child->is_aside || ignores_hangup;
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
+        uv_signal_init(&child->loop, &child->signals[i]);
+        if (stop_signals[i] != SIGHUP || !ignores_hangup)
+            uv_signal_start(&child->signals[i], on_signal, stop_signals[i]);
+    }
+}
+
+// Returns the descriptor for the child to write to: our own, if no channel can be had.
+static int open_channel(Child *child, Stream stream)
+{
+    int ends[2];
+    bool is_terminal = !child->is_aside && platform_open_terminal((int)stream, ends);
+    if (!is_terminal && uv_pipe(ends, UV_NONBLOCK_PIPE, 0) != 0)
+        return (int)stream;
+    Channel *channel = &child->channels[child->open_channels++];
+    channel->stream = stream;
+    uv_pipe_init(&child->loop, &channel->pipe, false);
+    uv_pipe_open(&channel->pipe, ends[0]);
+    uv_read_start((uv_stream_t *)&channel->pipe, lend_chunk, on_output);
+    return ends[1];
+}
+
+static void connect_streams(Child *child, uv_stdio_container_t streams[3])
+{
+    for (int i = 0; i < 3; i++)
+        streams[i] = (uv_stdio_container_t){.flags = UV_INHERIT_FD, .data.fd = i};
+    if (child->is_aside)
+        streams[0].flags = UV_IGNORE;
+    if (!child->sink)
+        return;
+    streams[STREAM_ERR].data.fd = open_channel(child, STREAM_ERR);
+    // Two streams bound for one place share a channel, which keeps their order.
+    if (!child->is_aside && platform_is_same_stream(STREAM_OUT, STREAM_ERR))
+        streams[STREAM_OUT].data.fd = streams[STREAM_ERR].data.fd;
+    else if (child->is_aside || platform_current() == PLATFORM_WINDOWS) // cl.exe reports there
+        streams[STREAM_OUT].data.fd = open_channel(child, STREAM_OUT);
+}
+
+static void close_our_copies(const uv_stdio_container_t streams[3])
+{
+    for (int i = STREAM_OUT; i <= STREAM_ERR; i++) {
+        uv_fs_t request;
+        if (streams[i].data.fd > STREAM_ERR && streams[i].data.fd != streams[i - 1].data.fd)
+            uv_fs_close(NULL, &request, streams[i].data.fd, NULL);
+    }
+}
+
+static char **null_terminated(Arena *arena, StrList list)
+{
+    const char **items = arena_alloc(arena, (list.count + 1) * sizeof *items);
+    for (size_t i = 0; i < list.count; i++)
+        items[i] = list.items[i];
+    return (char **)items;
+}
+
+static StrList assignments(Arena *arena, const Env *env)
+{
+    StrList list = {0};
+    LIST_EACH (const Variable, variable, env->variables)
+        strlist_push(arena, &list, str_format(arena, "%s=%s", variable->name, variable->value));
+    return list;
+}
+
+static int spawn(Arena *arena, Child *child, const Command *command)
+{
+    uv_stdio_container_t streams[3];
+    connect_streams(child, streams);
+    uv_process_options_t options = {
+        .file = command->argv.items[0],
+        .args = null_terminated(arena, command->argv),
+        .env = null_terminated(arena, assignments(arena, &command->env)),
+        .flags = child->is_detached ? UV_PROCESS_DETACHED : 0,
+        .stdio = streams,
+        .stdio_count = COUNT_OF(streams),
+        .exit_cb = on_exit_of_child,
+    };
+    int result = uv_spawn(&child->loop, &child->process, &options);
+    close_our_copies(streams);
+    return result;
+}
+
+static Exit supervise(Arena *arena, Child *child, const Command *command)
+{
+    int result = uv_loop_init(&child->loop);
+    if (result != 0)
+        return (Exit){.start_failure = uv_strerror(result)};
+    child->loop.data = child;
+    uv_timer_init(&child->loop, &child->timer);
+    watch_signals(child);
+
+    result = spawn(arena, child, command);
+    child->is_running = result == 0;
+    if (!child->is_running) {
+        child->exit.start_failure = uv_strerror(result);
+        uv_walk(&child->loop, close_handle, NULL);
+    } else if (child->seconds) {
+        uv_timer_start(&child->timer, on_timeout, (uint64_t)child->seconds * 1000, 0);
+    }
+    uv_run(&child->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&child->loop);
+    child->exit.was_interrupted = child->received_signal != 0;
+    return child->exit;
+}
+
+bool exit_is_success(Exit exit)
+{
+    return !exit.start_failure && exit.status == 0 && exit.signal == 0;
+}
+
+Exit process_run(Arena *arena, const Command *command, OutputSink *sink, void *context)
+{
+    Child child = {.sink = sink, .context = context};
+    return supervise(arena, &child, command);
+}
+
+typedef struct {
+    Arena *arena;
+    Buffer out, err;
+} Capture;
+
+static bool collect(void *context, Stream stream, const char *bytes, size_t count)
+{
+    Capture *capture = context;
+    Buffer *buffer = stream == STREAM_OUT ? &capture->out : &capture->err;
+    buffer_add(capture->arena, buffer, bytes, count);
+    return buffer->count < LARGEST_CAPTURE;
+}
+
+Exit process_capture(Arena *arena, const Command *command, unsigned seconds, const char **output)
+{
+    Capture capture = {.arena = arena};
+    Child child = {.sink = collect, .context = &capture, .is_aside = true, .seconds = seconds};
+    Exit exit = supervise(arena, &child, command);
+    if (child.received_signal)
+        platform_raise(child.received_signal);
+    *output = str_format(arena, "%s%s", buffer_text(&capture.out), buffer_text(&capture.err));
+    return exit;
+}

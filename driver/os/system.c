@@ -1,0 +1,39 @@
+#include "os/system.h"
+
+#include "os/platform.h"
+
+#include <string.h>
+#include <uv.h>
+
+enum { LONGEST_PATH = 4096 };
+
+static const char *copy(Arena *arena, const char *text)
+{
+    return str_slice(arena, text, strlen(text));
+}
+
+static const char *ask_path(Arena *arena, int (*ask)(char *, size_t *), const char *otherwise)
+{
+    char path[LONGEST_PATH];
+    size_t size = sizeof path;
+    return ask(path, &size) == 0 ? copy(arena, path) : otherwise;
+}
+
+Env system_env(Arena *arena)
+{
+    uv_utsname_t system;
+    Env env = {
+        .platform = platform_current(),
+        .processor = uv_os_uname(&system) == 0 ? copy(arena, system.machine) : "",
+        .folder = ask_path(arena, uv_cwd, "."),
+        .self = ask_path(arena, uv_exepath, ""),
+    };
+    uv_env_item_t *items = NULL;
+    int count = 0;
+    uv_os_environ(&items, &count);
+    for (int i = 0; i < count; i++)
+        LIST_PUSH(arena, &env.variables,
+                  (Variable){copy(arena, items[i].name), copy(arena, items[i].value)});
+    uv_os_free_environ(items, count);
+    return env;
+}

@@ -1,0 +1,63 @@
+#include "rules/rule.h"
+
+#define RULE(name) extern const Rule rule_##name;
+#include "rules/rules.def"
+#undef RULE
+
+const Rule *const rules[] = {
+#define RULE(name) &rule_##name,
+#include "rules/rules.def"
+#undef RULE
+    NULL,
+};
+
+const Rule *rules_find(const char *name)
+{
+    const Rule *const *rule = rules;
+    while (*rule && !topic_is_called(&(*rule)->topic, name))
+        rule++;
+    return *rule;
+}
+
+static bool is_skipped(const Rule *rule, StrList skipped)
+{
+    LIST_EACH (const char *, name, skipped)
+        if (topic_is_called(&rule->topic, *name))
+            return true;
+    return false;
+}
+
+void rules_apply(Plan *plan, Stage stage, StrList skipped)
+{
+    plan->job = job_of(&plan->line);
+    for (const Rule *const *each = rules; *each; each++) {
+        const Rule *rule = *each;
+        if (rule->stage != stage || is_skipped(rule, skipped))
+            continue;
+        plan->topic = &rule->topic;
+        rule->apply(plan);
+        if (plan->line.has_pending_edits) {
+            cmdline_commit(plan->arena, &plan->line);
+            plan->job = job_of(&plan->line);
+        }
+        if (plan->line.obscurity || diagnostics_have_error(plan->diagnostics))
+            return;
+    }
+}
+
+void rules_forbid_repairs(Plan *plan)
+{
+    Diagnostics kept = {0};
+    LIST_EACH (Diagnostic, diagnostic, plan->diagnostics) {
+        if (diagnostic->change && diagnostic->severity == SEVERITY_DETAIL)
+            continue;
+        if (diagnostic->change) {
+            diagnostic->severity = SEVERITY_ERROR;
+            diagnostic->fix =
+                str_format(plan->arena, "%s, which NVCCW_MODE=repair would do", diagnostic->change);
+            diagnostic->change = NULL;
+        }
+        LIST_PUSH(plan->arena, &kept, *diagnostic);
+    }
+    plan->diagnostics = kept;
+}

@@ -1,0 +1,56 @@
+#include "rules/rule.h"
+
+// Why nvcc cannot use a temp folder for this job, or NULL.
+static const char *fault_of(const Plan *plan, const Folder *folder)
+{
+    static const char *const faults[] = {
+        [FOLDER_ABSENT] = "does not exist",
+        [FOLDER_READ_ONLY] = "is not writable",
+        [FOLDER_BLOCKED] = "is not a folder",
+    };
+    const Job *job = &plan->job;
+    bool runs_fatbinary =
+        job->phase >= PHASE_DEVICE_LINK || (job->has_cuda_source && job->phase == PHASE_COMPILE);
+    bool holds_intermediates =
+        !job->keeps_intermediates && !cmdline_has(&plan->line, OPTION_OBJDIR_AS_TEMPDIR);
+
+    if (!*folder->path)
+        return job->has_cuda_source && holds_intermediates ? "is empty" : NULL;
+    if (folder->state != FOLDER_USABLE)
+        return faults[folder->state];
+    if (str_contains(folder->path, "\"") && runs_fatbinary && holds_intermediates)
+        return "has a quote in its name";
+    if (str_contains(folder->path, ",") && runs_fatbinary && holds_intermediates)
+        return "has a comma in its name, where fatbinary would cut it";
+    return NULL;
+}
+
+static void apply(Plan *plan)
+{
+    Arena *arena = plan->arena;
+    Folders temps = plan->facts->temps;
+    const Folder *chosen = &temps.items[0];
+    const char *fault = temps.count ? fault_of(plan, chosen) : NULL;
+    if (!fault)
+        return;
+    const char *cause =
+        str_format(arena, "the temp folder [%s] (%s) %s", chosen->path, chosen->named_by, fault);
+    LIST_EACH (const Folder, spare, temps) {
+        if (fault_of(plan, spare))
+            continue;
+        env_set(arena, &plan->env, chosen->named_by, spare->path);
+        plan_repair(plan, SEVERITY_NOTE, cause, str_format(arena, "using %s", spare->path));
+        return;
+    }
+    plan_refuse(plan, cause,
+                str_format(arena, "set %s to a folder that you can write in", chosen->named_by));
+}
+
+const Rule rule_temp_folder = {
+    {"NW111", "temp-folder", "nvcc cannot use the temp folder",
+     "nvcc writes its intermediate files in TMPDIR, and fails if that is absent, not writable or\n"
+     "has a comma or a quote in its name. nvccw gives it the first usable one of /tmp, /var/tmp,\n"
+     "XDG_RUNTIME_DIR, /dev/shm and the working folder.\n"},
+    STAGE_BUILD,
+    apply,
+};

@@ -1,0 +1,39 @@
+// A host compiler, as one toolkit sees it.
+#pragma once
+
+#include "base/version.h"
+
+typedef enum { FAMILY_UNKNOWN, FAMILY_GCC, FAMILY_CLANG, FAMILY_MSVC } Family;
+
+typedef enum {
+    VERDICT_UNKNOWN,  // the probe proved nothing, so nvcc must be left to judge
+    VERDICT_ACCEPTED, // by the toolkit's header
+    VERDICT_REJECTED, // by an #error in that header
+    VERDICT_NO_CXX,   // a gcc without its C++ half
+    VERDICT_ABSENT,
+} Verdict;
+
+typedef struct {
+    const char *path;
+    const char *found_by; // for messages: "PATH", "CXX", "-ccbin in NVCC_APPEND_FLAGS"
+    bool is_preferred;    // the user named it as a fallback
+    Verdict verdict;
+    const char *complaint; // what the header or the compiler said, if it was not accepted
+
+    Family family;
+    Version version;
+    const char *processor; // "x86_64"; NULL if unknown
+    bool targets_linux;
+    const char *libc_headers; // tells one sysroot from another; NULL if unknown
+} Compiler;
+
+typedef LIST(Compiler) Compilers;
+
+// Fills in a compiler from what `-E -dM -v` of the toolkit's header printed.
+void compiler_read_probe(Arena *arena, Compiler *compiler, const char *output, bool succeeded);
+// "gcc"
+const char *compiler_family_name(Family family);
+// "gcc 12.2 (/usr/bin/g++-12)"
+const char *compiler_name(Arena *arena, const Compiler *compiler);
+// The first major release of a family that nvcc lets use the C++ of that year; 0 if any will do.
+int compiler_first_with_dialect(Family family, int year);
