@@ -11,8 +11,9 @@ DRIVER_FLAGS = -std=c11 -D_GNU_SOURCE -Idriver $(shell $(PKG_CONFIG) --cflags $(
 LDLIBS ?= $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lutil
 
 PLATFORM_SOURCES := driver/os/posix.c driver/os/windows.c
-SOURCES := $(filter-out $(PLATFORM_SOURCES),$(wildcard driver/*/*.c)) driver/os/$(PLATFORM).c
-ASSETS := config/toolkits.ini
+SOURCES := $(filter-out $(PLATFORM_SOURCES),$(wildcard driver/*/*.c driver/*/*/*.c)) \
+    driver/os/$(PLATFORM).c
+ASSETS := config/toolkits.ini $(sort $(shell find shims -type f))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(BUILD)/objects/assets.o
 
 .PHONY: all static sanitized clean
@@ -53,4 +54,5 @@ sanitized:
 clean:
 	rm -rf build
 
--include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d)
+include $(wildcard scripts/*.mk)
+-include $(OBJECTS:.o=.d) $(BUILD)/objects/driver/main.d

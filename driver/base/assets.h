@@ -8,6 +8,8 @@ typedef struct {
 
 // Written by scripts/embed. Ends with a row of NULLs.
 extern const Asset assets[];
+// A checksum of them all, so that two releases never share unpacked files.
+extern const char assets_stamp[];
 
 // NULL if there is no such file.
 const char *asset_text(const char *path);

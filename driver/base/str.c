@@ -1,9 +1,10 @@
 #include "base/str.h"
 
 #include <ctype.h>
-#include <stdint.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <xxhash.h>
 
 bool str_equal(const char *a, const char *b)
 {
@@ -125,6 +126,11 @@ const char *str_vformat(Arena *arena, const char *format, va_list values)
     char *text = arena_alloc(arena, size);
     vsnprintf(text, size, format, values);
     return text;
+}
+
+const char *str_hash(Arena *arena, const char *text)
+{
+    return str_format(arena, "%016" PRIx64, (uint64_t)XXH3_64bits(text, strlen(text)));
 }
 
 StrList str_split(Arena *arena, const char *text, const char *separators)

@@ -38,6 +38,9 @@ const char *str_replace(Arena *arena, const char *text, const char *old, const c
 const char *str_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *str_vformat(Arena *arena, const char *format, va_list values) PRINTF_LIKE(2, 0);
 
+// Sixteen hex digits.
+const char *str_hash(Arena *arena, const char *text);
+
 // Cuts at each of the characters in `separators`, and leaves out empty pieces.
 StrList str_split(Arena *arena, const char *text, const char *separators);
 const char *str_join(Arena *arena, StrList list, const char *separator);

@@ -6,9 +6,8 @@ static const struct {
     const char *name;
     Exit (*run)(Call *call, StrList args);
 } commands[] = {
-    {"explain", command_explain},
-    {"help", command_help},
-    {"version", command_version},
+    {"doctor", command_doctor}, {"explain", command_explain}, {"help", command_help},
+    {"setup", command_setup},   {"version", command_version},
 };
 
 static StrList after_first(StrList words)

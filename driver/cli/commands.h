@@ -7,6 +7,8 @@
 Exit commands_dispatch(Arena *arena, Env env, StrList argv);
 
 Exit command_compile(Call *call, StrList args);
+Exit command_doctor(Call *call, StrList args);
 Exit command_explain(Call *call, StrList args);
 Exit command_help(Call *call, StrList args);
+Exit command_setup(Call *call, StrList args);
 Exit command_version(Call *call, StrList args);

@@ -1,11 +1,12 @@
 #include "cli/commands.h"
 
 #include "cli/planner.h"
+#include "cli/store.h"
 #include "cli/watch.h"
 #include "diag/topics.h"
 #include "rules/rule.h"
 
-enum { MOST_RUNS = 5 };
+enum { MOST_RUNS = 8, MOST_STORES = 3 };
 
 static bool make_folders(Call *call, const Plan *plan)
 {
@@ -28,11 +29,12 @@ static Exit run(Call *call, Command command, Watch *watch)
     env_set(arena, &command.env, DEPTH_VARIABLE, str_format(arena, "%d", depth + 1));
     bool is_watched = !settings_say(&call->settings, SETTING_MODE, "off");
     Exit exit = process_run(arena, &command, is_watched ? watch_relay : NULL, watch);
-    if (!exit.start_failure)
-        return exit;
-    return call_fail(
-        call, &topics[TOPIC_CANNOT_START],
-        str_format(arena, "cannot start %s: %s", command.argv.items[0], exit.start_failure), NULL);
+    if (exit.start_failure) {
+        const char *cause =
+            str_format(arena, "cannot start %s: %s", command.argv.items[0], exit.start_failure);
+        exit.status = call_fail(call, &topics[TOPIC_CANNOT_START], cause, NULL).status;
+    }
+    return exit;
 }
 
 // With --run, a new program file means that the program has started.
@@ -45,10 +47,77 @@ static uint64_t program_stamp(const Plan *plan)
     return fs_info(output ? output->value : unnamed).changed;
 }
 
-static bool can_repeat(const Plan *plan, uint64_t stamp_before)
+static bool has_started_program(const Plan *plan, uint64_t stamp_before)
 {
     uint64_t stamp = program_stamp(plan);
-    return !plan->job.reads_stdin && !plan->job.writes_stdout && (!stamp || stamp == stamp_before);
+    return stamp && stamp != stamp_before;
+}
+
+// Makes what the plan needs, or says why it cannot run. A store that fails means a new plan.
+static bool prepare(Planner *planner, Plan *plan)
+{
+    Call *call = planner->call;
+    Diagnostics errors = {0};
+    for (size_t failures = 1;
+         !diagnostics_have_error(plan->diagnostics) && !store_supply(plan, &errors); failures++) {
+        if (failures == MOST_STORES) {
+            call_report(call, errors);
+            return false;
+        }
+        errors.count = 0;
+        planner->store = store_choose(call, &planner->prober.cache, failures);
+        *plan = planner_plan(planner, plan->evidence);
+    }
+    call_report(call, plan->diagnostics);
+    return !diagnostics_have_error(plan->diagnostics) && make_folders(call, plan);
+}
+
+static bool is_same_command(const Command *a, const Command *b)
+{
+    bool is_same =
+        strlist_equal(a->argv, b->argv) && a->env.variables.count == b->env.variables.count;
+    LIST_EACH (const Variable, variable, a->env.variables) {
+        const char *other = env_get(&b->env, variable->name);
+        is_same = is_same && other && str_equal(other, env_get(&a->env, variable->name));
+    }
+    return is_same;
+}
+
+static bool is_new(const Planner *planner, const Plan *plan, const Command *failed)
+{
+    Command command = planner_command(planner, plan);
+    return diagnostics_have_error(plan->diagnostics) || !is_same_command(&command, failed);
+}
+
+// Asks the rules again, with what the failed run printed. False if they have nothing new.
+static bool reconsider(Planner *planner, const Plan *failed, StrList printed, Plan *next)
+{
+    Command command = planner_command(planner, failed);
+    StrList evidence = {0};
+    strlist_extend(failed->arena, &evidence, failed->evidence);
+    strlist_extend(failed->arena, &evidence, printed);
+    *next = planner_plan(planner, evidence);
+    if (is_new(planner, next, &command))
+        return true;
+    planner->prober.is_afresh = true; // the cache may be what misled them
+    *next = planner_plan(planner, evidence);
+    return is_new(planner, next, &command);
+}
+
+// What `next` would have done beyond `failed`, as errors.
+static Diagnostics repairs_left(const Plan *failed, Plan next)
+{
+    Diagnostics all = next.diagnostics;
+    next.diagnostics = (Diagnostics){0};
+    LIST_EACH (const Diagnostic, diagnostic, all) {
+        bool is_made = false;
+        LIST_EACH (const Diagnostic, made, failed->diagnostics)
+            is_made |= str_equal(made->cause, diagnostic->cause);
+        if (!is_made)
+            LIST_PUSH(next.arena, &next.diagnostics, *diagnostic);
+    }
+    rules_forbid_repairs(&next, "which nvccw would do if it could run this command again");
+    return next.diagnostics;
 }
 
 Exit command_compile(Call *call, StrList args)
@@ -57,32 +126,29 @@ Exit command_compile(Call *call, StrList args)
     if (!planner_open(&planner, call, args, true))
         return exit_failure;
 
-    StrList evidence = {0};
-    Plan plan = planner_plan(&planner, evidence);
-    for (int runs = 1;; runs++) {
-        call_report(call, plan.diagnostics);
-        if (diagnostics_have_error(plan.diagnostics) || !make_folders(call, &plan))
-            return exit_failure;
-
-        Command command = planner_command(&planner, &plan);
+    Plan plan = planner_plan(&planner, (StrList){0}), next;
+    for (int runs = 1; prepare(&planner, &plan); runs++, plan = next) {
         Watch watch = {.arena = call->arena, .symptoms = plan.symptoms};
         uint64_t stamp = program_stamp(&plan);
-        Exit exit = run(call, command, &watch);
-        if (exit_is_success(exit) || exit.was_interrupted || !watch.evidence.count) {
+        Exit exit = run(call, planner_command(&planner, &plan), &watch);
+        watch_finish(&watch);
+        if (exit_is_success(exit) || exit.was_interrupted || exit.start_failure ||
+            has_started_program(&plan, stamp) ||
+            settings_say(&call->settings, SETTING_MODE, "off")) {
             watch_release(&watch);
             return exit;
         }
 
-        bool may_repeat = runs < MOST_RUNS && can_repeat(&plan, stamp);
-        strlist_extend(call->arena, &evidence, watch.evidence);
-        plan = planner_plan(&planner, evidence);
-        bool is_refused = diagnostics_have_error(plan.diagnostics);
-        if (is_refused || !may_repeat ||
-            strlist_equal(command.argv, planner_command(&planner, &plan).argv)) {
-            watch_release(&watch);
-            if (is_refused)
-                call_report(call, plan.diagnostics);
-            return exit;
-        }
+        bool has_idea = watch.evidence.count && reconsider(&planner, &plan, watch.evidence, &next);
+        bool may_repeat = runs < MOST_RUNS && !plan.job.reads_stdin && !plan.job.writes_stdout;
+        if (has_idea && may_repeat && !diagnostics_have_error(next.diagnostics))
+            continue;
+
+        watch_release(&watch);
+        Diagnostics advice = has_idea ? repairs_left(&plan, next) : (Diagnostics){0};
+        Failure failure = {watch_lines(&watch), exit.status, exit.signal};
+        call_report(call, advice.count ? advice : planner_advise(&planner, &plan, failure));
+        return exit;
     }
+    return exit_failure;
 }

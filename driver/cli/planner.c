@@ -1,8 +1,11 @@
 #include "cli/planner.h"
 
+#include "cli/store.h"
 #include "diag/topics.h"
 #include "probe/folders.h"
 #include "probe/host.h"
+#include "probe/sources.h"
+#include "probe/targets.h"
 #include "probe/toolkits.h"
 #include "rules/rule.h"
 
@@ -36,6 +39,7 @@ bool planner_open(Planner *planner, Call *call, StrList argv, bool may_write_cac
         return false;
     Diagnostics problems = {0};
     *planner = (Planner){call, call_prober(call, may_write_cache), .argv = argv};
+    planner->store = store_choose(call, &planner->prober.cache, 0);
     planner->launcher = find_launcher(call, &problems);
     bool is_found = toolkits_find(&planner->prober, toolkit_wish(&call->settings),
                                   &planner->toolkit, &problems);
@@ -69,6 +73,8 @@ static void gather_for_build(const Planner *planner, const Prober *prober, const
     const char *preference = planner->call->settings.of[SETTING_HOST_COMPILER].value;
     toolkits_locate_parts(prober, &facts->toolkit);
     facts->host = host_probe(prober, facts, &plan->line, preference, plan->evidence.count > 0);
+    facts->targets = targets_probe(prober, facts, &plan->line);
+    facts->sources = sources_probe(prober, facts, &plan->line);
     facts->outputs = folders_for_outputs(prober->arena, &plan->line);
     facts->temps = folders_for_temporaries(prober->arena, &plan->env);
 }
@@ -78,18 +84,24 @@ static bool is_refusal(const Plan *plan)
     return diagnostics_have_error(plan->diagnostics);
 }
 
+static StrList skipped_rules(const Call *call)
+{
+    const char *skip = call->settings.of[SETTING_SKIP].value;
+    return str_split(call->arena, skip ? skip : "", ",");
+}
+
 static Plan decide(const Planner *planner, const Prober *prober, StrList evidence)
 {
     Arena *arena = prober->arena;
     const Settings *settings = &planner->call->settings;
     Facts *facts = arena_alloc(arena, sizeof *facts);
-    *facts = (Facts){.releases = planner->call->releases, .toolkit = planner->toolkit};
+    *facts = (Facts){
+        .releases = planner->call->releases, .toolkit = planner->toolkit, .store = planner->store};
     Plan plan = plan_as_written(planner, facts);
     if (settings_say(settings, SETTING_MODE, "off"))
         return plan;
 
-    const char *skip = settings->of[SETTING_SKIP].value;
-    StrList skipped = str_split(arena, skip ? skip : "", ",");
+    StrList skipped = skipped_rules(planner->call);
     plan.evidence = evidence;
     gather_for_spelling(prober, &plan.line, facts);
     rules_apply(&plan, STAGE_SPELLING, skipped);
@@ -100,9 +112,10 @@ static Plan decide(const Planner *planner, const Prober *prober, StrList evidenc
     if (!settings_say(settings, SETTING_MODE, "check"))
         return plan;
 
-    rules_forbid_repairs(&plan);
+    rules_forbid_repairs(&plan, "which NVCCW_MODE=repair would do");
     Plan unchanged = plan_as_written(planner, facts);
     unchanged.diagnostics = plan.diagnostics;
+    unchanged.evidence = evidence;
     unchanged.symptoms = plan.symptoms;
     return unchanged;
 }
@@ -122,13 +135,26 @@ Plan planner_plan(const Planner *planner, StrList evidence)
     Plan plan = decide(planner, &prober, evidence);
     if (is_refusal(&plan) && plan.job.is_rehearsal) // it passes where the build would not
         return plan_as_written(planner, plan.facts);
-    if (is_refusal(&plan)) { // which must never rest on a stale answer
+    if (is_refusal(&plan) && !prober.is_afresh) { // which must never rest on a stale answer
         prober.is_afresh = true;
         plan = decide(planner, &prober, evidence);
     }
     if (is_refusal(&plan))
         plan.diagnostics = errors_of(&plan);
     return plan;
+}
+
+Diagnostics planner_advise(const Planner *planner, const Plan *plan, Failure failure)
+{
+    Facts facts = *plan->facts;
+    Plan advice = *plan;
+    advice.facts = &facts;
+    advice.failure = failure;
+    advice.diagnostics = (Diagnostics){0};
+    if (plan->job.phase != PHASE_NONE && !failure.lines.count)
+        host_examine_silence(&planner->prober, &facts.host, &plan->env);
+    rules_apply(&advice, STAGE_FAILURE, skipped_rules(planner->call));
+    return advice.diagnostics;
 }
 
 Command planner_command(const Planner *planner, const Plan *plan)

@@ -9,7 +9,8 @@ typedef struct {
     Prober prober;
     Toolkit toolkit;
     const char *launcher; // absolute, or NULL
-    StrList argv;         // the user's, without the program
+    const char *store;
+    StrList argv; // the user's, without the program
 } Planner;
 
 // Finds the toolkit. False, after saying why, if there is none.
@@ -17,4 +18,6 @@ bool planner_open(Planner *planner, Call *call, StrList argv, bool may_write_cac
 // `evidence` is what earlier runs of this command printed. A refusal has errors among its
 // diagnostics, and no repairs.
 Plan planner_plan(const Planner *planner, StrList evidence);
+// What to tell the user after `plan` has failed for good.
+Diagnostics planner_advise(const Planner *planner, const Plan *plan, Failure failure);
 Command planner_command(const Planner *planner, const Plan *plan);

@@ -14,9 +14,23 @@ static void add_to_line(WatchedStream *line, char character)
         line->text[line->length++] = character;
 }
 
+static void remember_line(Watch *watch, const WatchedStream *line)
+{
+    Buffer *pages = watch->pages;
+    if (pages[2].count >= WATCH_PAGE_BYTES) {
+        Buffer oldest = pages[1];
+        pages[1] = pages[2];
+        pages[2] = (Buffer){oldest.items, 0, oldest.capacity};
+    }
+    Buffer *page = pages[0].count < WATCH_PAGE_BYTES ? &pages[0] : &pages[2];
+    buffer_add(watch->arena, page, line->text, line->length);
+    buffer_add_char(watch->arena, page, '\n');
+}
+
 static void end_line(Watch *watch, WatchedStream *line)
 {
     line->text[line->length] = '\0';
+    remember_line(watch, line);
     LIST_EACH (const char *, symptom, watch->symptoms) {
         if (watch->evidence.count < MOST_EVIDENCE && str_matches(line->text, *symptom)) {
             watch->is_holding |= watch->evidence.count == 0;
@@ -56,4 +70,20 @@ void watch_release(Watch *watch)
         stream_write(stream, held->items, held->count);
         held->count = 0;
     }
+}
+
+void watch_finish(Watch *watch)
+{
+    for (size_t i = 0; i < COUNT_OF(watch->streams); i++)
+        if (watch->streams[i].length)
+            end_line(watch, &watch->streams[i]);
+}
+
+StrList watch_lines(const Watch *watch)
+{
+    StrList lines = {0};
+    for (size_t i = 0; i < COUNT_OF(watch->pages); i++)
+        strlist_extend(watch->arena, &lines,
+                       str_split(watch->arena, buffer_text(&watch->pages[i]), "\n"));
+    return lines;
 }

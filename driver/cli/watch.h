@@ -4,7 +4,7 @@
 
 #include "os/fs.h"
 
-enum { WATCH_LONGEST_LINE = 4096 };
+enum { WATCH_LONGEST_LINE = 4096, WATCH_PAGE_BYTES = 64 << 10 };
 
 typedef struct {
     char text[WATCH_LONGEST_LINE]; // the line so far, without its colour codes
@@ -20,9 +20,15 @@ typedef struct {
     StrList evidence; // the lines that fit one
     bool is_holding;
     WatchedStream streams[2];
+    // The first page of lines is kept. The other two take turns, so that memory stays flat.
+    Buffer pages[3];
 } Watch;
 
 // An OutputSink; `context` is the Watch.
 bool watch_relay(void *context, Stream stream, const char *bytes, size_t count);
 // Prints what was held.
 void watch_release(Watch *watch);
+// Takes in a last line that has no line end. Call it when the command has ended.
+void watch_finish(Watch *watch);
+// The lines that are not blank; of a long output, the first and the last.
+StrList watch_lines(const Watch *watch);

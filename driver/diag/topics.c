@@ -44,4 +44,12 @@ const Topic topics[TOPIC_COUNT] = {
             "The message gives the system's reason. A file that exists and is still reported missing\n"
             "was built for another processor, or is a script whose interpreter is not installed.\n",
         },
+    [TOPIC_STORE] =
+        {
+            "NW006",
+            "store",
+            "a header or library that a repair needs cannot be written",
+            "Some repairs add files of nvccw's own to the build. They are unpacked to the cache\n"
+            "folder or, if that cannot be written, to a temp folder. Neither could be.\n",
+        },
 };

@@ -9,6 +9,7 @@ typedef enum {
     TOPIC_NO_TOOLKIT,
     TOPIC_LOOP,
     TOPIC_CANNOT_START,
+    TOPIC_STORE,
     TOPIC_COUNT,
 } TopicId;
 

@@ -182,6 +182,12 @@ const char *fs_make_folders(Arena *arena, const char *path) // NOLINT(misc-no-re
     return fs_info(path).kind == FILE_FOLDER ? NULL : reason(result); // a parallel job may win
 }
 
+const char *fs_rename(const char *from, const char *to)
+{
+    uv_fs_t request;
+    return reason(FS_CALL(uv_fs_rename, from, to));
+}
+
 void fs_remove(const char *path)
 {
     uv_fs_t request;

@@ -35,6 +35,7 @@ const char *fs_read(Arena *arena, const char *path, size_t limit, Buffer *conten
 // Writes beside `path`, then renames, so that readers see all of it or none.
 const char *fs_write(Arena *arena, const char *path, const char *bytes, size_t count);
 const char *fs_make_folders(Arena *arena, const char *path);
+const char *fs_rename(const char *from, const char *to);
 void fs_remove(const char *path);
 // Waits for sole hold of a lock file, and returns it for fs_unlock. Failing that, goes on without.
 int fs_lock(const char *path);

@@ -2,10 +2,8 @@
 
 #include "os/fs.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
 enum { LARGEST_ENTRY = 16 << 20, HASH_DIGITS = 16, MOST_FILES = 2000 };
 
@@ -13,11 +11,6 @@ typedef struct {
     const char *path;
     uint64_t modified;
 } AgedFile;
-
-static const char *hash(Arena *arena, const char *text)
-{
-    return str_format(arena, "%016" PRIx64, (uint64_t)XXH3_64bits(text, strlen(text)));
-}
 
 static const char *entries_folder(Arena *arena, const Cache *cache)
 {
@@ -40,11 +33,6 @@ Cache cache_open(Platform platform, const char *folder, bool is_read_only)
     return (Cache){platform, folder && !is_foreign(folder) ? folder : NULL, is_read_only};
 }
 
-const char *cache_entry(Arena *arena, const char *key)
-{
-    return hash(arena, key);
-}
-
 // An entry is the hash of its text, then the text.
 const char *cache_get(Arena *arena, const Cache *cache, const char *entry)
 {
@@ -56,7 +44,7 @@ const char *cache_get(Arena *arena, const Cache *cache, const char *entry)
         contents.count < HASH_DIGITS)
         return NULL;
     const char *text = contents.items + HASH_DIGITS;
-    return str_starts_with(contents.items, hash(arena, text)) ? text : NULL;
+    return str_starts_with(contents.items, str_hash(arena, text)) ? text : NULL;
 }
 
 static int oldest_first(const void *a, const void *b)
@@ -93,7 +81,7 @@ void cache_put(Arena *arena, const Cache *cache, const char *entry, const char *
     if (!prepare_to_write(arena, cache))
         return;
     drop_older_half_if_full(arena, cache);
-    const char *contents = str_format(arena, "%s%s", hash(arena, text), text);
+    const char *contents = str_format(arena, "%s%s", str_hash(arena, text), text);
     fs_write(arena, entry_path(arena, cache, entry), contents, strlen(contents));
 }
 

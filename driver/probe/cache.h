@@ -10,9 +10,7 @@ typedef struct {
 } Cache;
 
 Cache cache_open(Platform platform, const char *folder, bool is_read_only);
-// The name of the entry for a key of any length.
-const char *cache_entry(Arena *arena, const char *key);
-// NULL on a miss.
+// `entry` is the str_hash of a key. NULL on a miss.
 const char *cache_get(Arena *arena, const Cache *cache, const char *entry);
 void cache_put(Arena *arena, const Cache *cache, const char *entry, const char *text);
 // Makes parallel calls that miss the same entry wait for the first. Undone by fs_unlock.

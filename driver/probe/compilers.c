@@ -45,6 +45,11 @@ Compiler compilers_judge(const Prober *prober, const Toolkit *toolkit, const cha
                          const char *found_by)
 {
     Compiler compiler = ask_header(prober, toolkit, path, (StrList){0});
+    if (compiler.verdict == VERDICT_NO_CXX) { // installing g++ does not touch gcc's file
+        Prober afresh = *prober;
+        afresh.is_afresh = true;
+        compiler = ask_header(&afresh, toolkit, path, (StrList){0});
+    }
     compiler.found_by = found_by;
     return compiler;
 }

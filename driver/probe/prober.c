@@ -61,7 +61,7 @@ static const char *ask_and_remember(const Prober *prober, StrList argv, const ch
 Answer prober_ask(const Prober *prober, StrList argv)
 {
     Arena *arena = prober->arena;
-    const char *entry = cache_entry(arena, question_key(prober, argv));
+    const char *entry = str_hash(arena, question_key(prober, argv));
     const char *record = prober->is_afresh ? ask_and_remember(prober, argv, entry)
                                            : cache_get(arena, &prober->cache, entry);
     if (!record) {

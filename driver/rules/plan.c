@@ -1,5 +1,7 @@
 #include "rules/plan.h"
 
+#include "base/assets.h"
+
 Diagnostic *plan_repair(Plan *plan, Severity severity, const char *cause, const char *change)
 {
     Diagnostic *repair =
@@ -36,4 +38,37 @@ void plan_set_ccbin(Plan *plan, const char *value)
         if (arg->option == OPTION_COMPILER_BINDIR && arg != last)
             cmdline_remove(plan->arena, &plan->line, arg);
     cmdline_set_value(plan->arena, &plan->line, last, value);
+}
+
+static const char *in_store(const Plan *plan, const char *key, const char *name)
+{
+    Arena *arena = plan->arena;
+    Platform platform = plan->env.platform;
+    const char *folder = path_join(arena, platform, plan->facts->store, str_hash(arena, key));
+    return path_join(arena, platform, folder, name);
+}
+
+const char *plan_use_shim(Plan *plan, const char *name)
+{
+    if (!strlist_contains(plan->shims, name))
+        strlist_push(plan->arena, &plan->shims, name);
+    return plan_shim_path(plan, name);
+}
+
+const char *plan_shim_path(const Plan *plan, const char *name)
+{
+    return in_store(plan, assets_stamp, name);
+}
+
+const char *plan_use_product(Plan *plan, const char *name, StrList args)
+{
+    Arena *arena = plan->arena;
+    const Toolkit *toolkit = &plan->facts->toolkit;
+    const char *key = str_format(arena, "%s\n%s\n%s %d\n%s", assets_stamp, toolkit->nvcc,
+                                 version_text(arena, toolkit->version), toolkit->version.patch,
+                                 str_join(arena, args, "\n"));
+    Product product = {in_store(plan, key, name), .topic = plan->topic};
+    strlist_extend(arena, &product.args, args);
+    LIST_PUSH(arena, &plan->products, product);
+    return product.path;
 }

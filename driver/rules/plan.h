@@ -5,17 +5,36 @@
 #include "diag/diagnostic.h"
 #include "toolchain/facts.h"
 
+#include <stdint.h>
+
+// A file that nvcc must build from shims before the user's command can run.
+typedef struct {
+    const char *path;
+    StrList args; // for nvcc, without -o
+    const Topic *topic;
+} Product;
+
+// How the last run ended.
+typedef struct {
+    StrList lines; // of its output, without colour; of a long one, the first and the last
+    int64_t status;
+    int signal;
+} Failure;
+
 typedef struct {
     // What the rules go by.
     Arena *arena;
     const Facts *facts;
     StrList evidence; // the awaited lines that this command's failed runs printed
+    Failure failure;  // in STAGE_FAILURE
     Job job;          // kept in step with `line`
 
     // What they decide.
     Cmdline line;
     Env env;
-    StrList folders;  // to make first
+    StrList folders; // to make first
+    StrList shims;   // to unpack first
+    LIST(Product) products;
     StrList symptoms; // patterns to watch nvcc's output for
     Diagnostics diagnostics;
 
@@ -34,3 +53,10 @@ Diagnostic *plan_refuse(Plan *plan, const char *cause, const char *fix);
 const char *plan_await(Plan *plan, const char *pattern);
 // Makes `value` the -ccbin in force: in place, since a second one draws a warning.
 void plan_set_ccbin(Plan *plan, const char *value);
+// Returns the place where shims/`name`, a file or a folder, will be when nvcc starts.
+const char *plan_use_shim(Plan *plan, const char *name);
+// The same place, without asking for the shim.
+const char *plan_shim_path(const Plan *plan, const char *name);
+// Returns the place where a file of this name will be, built by nvcc with `args`. It is built once
+// for each toolkit and `args`.
+const char *plan_use_product(Plan *plan, const char *name, StrList args);

@@ -45,7 +45,7 @@ void rules_apply(Plan *plan, Stage stage, StrList skipped)
     }
 }
 
-void rules_forbid_repairs(Plan *plan)
+void rules_forbid_repairs(Plan *plan, const char *excuse)
 {
     Diagnostics kept = {0};
     LIST_EACH (Diagnostic, diagnostic, plan->diagnostics) {
@@ -53,8 +53,7 @@ void rules_forbid_repairs(Plan *plan)
             continue;
         if (diagnostic->change) {
             diagnostic->severity = SEVERITY_ERROR;
-            diagnostic->fix =
-                str_format(plan->arena, "%s, which NVCCW_MODE=repair would do", diagnostic->change);
+            diagnostic->fix = str_format(plan->arena, "%s, %s", diagnostic->change, excuse);
             diagnostic->change = NULL;
         }
         LIST_PUSH(plan->arena, &kept, *diagnostic);

@@ -6,6 +6,7 @@
 typedef enum {
     STAGE_SPELLING, // mends the words, knowing only the toolkit
     STAGE_BUILD,    // knows all the facts; runs only for a line that has inputs
+    STAGE_FAILURE,  // advises, once nvcc has failed and no repair is left
 } Stage;
 
 typedef struct {
@@ -22,5 +23,5 @@ extern const Rule *const rules[];
 const Rule *rules_find(const char *name);
 // Applies a stage's rules, but for those that `skipped` names, until one refuses.
 void rules_apply(Plan *plan, Stage stage, StrList skipped);
-// Check mode: turns each repair into a refusal that says what to change.
-void rules_forbid_repairs(Plan *plan);
+// Turns each repair into a refusal that says what to change, and `excuse` for not doing it.
+void rules_forbid_repairs(Plan *plan, const char *excuse);

@@ -1,4 +1,4 @@
-#include "rules/host.h"
+#include "rules/host/host.h"
 
 static const char *allowed_range(Plan *plan)
 {
@@ -37,8 +37,13 @@ static const char *what_to_install(Plan *plan)
 static void apply(Plan *plan)
 {
     Arena *arena = plan->arena;
-    if (!plan->job.has_cuda_source || !host_is_unsupported(plan))
+    if (!plan->job.has_cuda_source)
         return;
+    if (!host_is_unsupported(plan)) {
+        // A script can change the compiler behind it unseen. This has the facts gathered afresh.
+        plan_await(plan, "*host_config.h*unsupported*version*");
+        return;
+    }
     const char *cause =
         str_format(arena, "%s does not support %s", toolkit_name(arena, &plan->facts->toolkit),
                    host_description(plan));

@@ -29,7 +29,7 @@ static void apply(Plan *plan)
 {
     Arena *arena = plan->arena;
     Folders temps = plan->facts->temps;
-    const Folder *chosen = &temps.items[0];
+    const Folder *chosen = temps.items;
     const char *fault = temps.count ? fault_of(plan, chosen) : NULL;
     if (!fault)
         return;

@@ -1,4 +1,4 @@
-#include "rules/host.h"
+#include "rules/host/host.h"
 
 #include "toolchain/pairing.h"
 

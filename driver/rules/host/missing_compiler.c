@@ -1,4 +1,4 @@
-#include "rules/host.h"
+#include "rules/host/host.h"
 
 static void explain_absence(Plan *plan)
 {
