@@ -1,0 +1,1 @@
+NOT_FOR_THIS_SYSTEM := driver/os/windows.c

@@ -1,0 +1,85 @@
+"""Real toolkits, compilers and tools for the tests. Each is installed when first asked for."""
+
+import asyncio
+import fcntl
+import functools
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import rattler
+
+ROOT = Path(__file__).resolve().parent.parent
+LAB = Path(os.environ["NVCCW_TEST_LAB"])  # set by scripts/python
+
+
+def packages(*names):
+    """Installs Debian packages."""
+    subprocess.run(["sh", ROOT / "scripts/packages", *names], check=True)
+
+
+@contextmanager
+def _lock(name):
+    LAB.mkdir(parents=True, exist_ok=True)
+    with open(LAB / f"{name}.lock", "w") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+def folder(name, fill):
+    """A lasting folder, which fill(folder) makes once, however many tests ask at a time."""
+    path = LAB / name
+    with _lock(name):
+        if not (path / ".complete").exists():
+            shutil.rmtree(path, ignore_errors=True)
+            path.mkdir()
+            fill(path)
+            (path / ".complete").touch()
+    return path
+
+
+def conda(name, *specs):
+    """A prefix that holds packages from conda-forge."""
+
+    async def install(prefix):
+        system = rattler.VirtualPackage.detect()
+        records = await rattler.solve(["conda-forge"], list(specs), virtual_packages=system)
+        await rattler.install(records, prefix, cache_dir=LAB / "packages", show_progress=False)
+
+    return folder(name, lambda prefix: asyncio.run(install(prefix)))
+
+
+def toolkit(release):
+    """The nvcc of a release such as "12.4", with the runtime but no other library."""
+    specs = f"cuda-version={release}", "cuda-nvcc-impl", "cuda-cudart-dev"
+    return conda(f"cuda-{release}", *specs) / "bin/nvcc"
+
+
+@functools.cache
+def full_toolkit():
+    """A CUDA 13 nvcc with cuBLAS: the machine's, if it has one."""
+    root = Path("/usr/local/cuda").resolve()
+    if (root / "lib64/libcublas.so.13").exists():
+        return root / "bin/nvcc"
+    specs = "cuda-version=13.0", "cuda-nvcc-impl", "cuda-cudart-dev", "cuda-driver-dev"
+    return conda("cuda-13.0-full", *specs, "libcublas-dev", "cuda-nvtx-dev") / "bin/nvcc"
+
+
+def gcc(major):
+    """A folder that holds gcc and g++ of one release, from conda-forge."""
+    subdir = "64" if platform.machine() == "x86_64" else platform.machine()
+    prefix = conda(f"conda-gcc-{major}", f"gxx_impl_linux-{subdir}={major}")
+
+    def link(path):
+        for name in "gcc", "g++":
+            (path / name).symlink_to(prefix / f"bin/{platform.machine()}-conda-linux-gnu-{name}")
+
+    return folder(f"gcc-{major}", link)
+
+
+if __name__ == "__main__":  # lab.py toolkit 13.0
+    print(globals()[sys.argv[1]](*sys.argv[2:]))
