@@ -14,6 +14,11 @@ typedef enum {
     TRAIT_HAS_OVERRIDE,
     TRAIT_READS_FLAG_VARIABLES,
     TRAIT_READS_CCBIN_VARIABLE,
+    TRAIT_DEFAULT_TARGET,
+    TRAIT_HAS_SPECIFIC_TARGETS,
+    TRAIT_HAS_FAMILY_TARGETS,
+    TRAIT_ADDS_TARGETS, // these two are lists, for releases_listing
+    TRAIT_DROPS_TARGETS,
     TRAIT_COUNT,
 } Trait;
 
@@ -31,3 +36,7 @@ const char *releases_add(Arena *arena, Releases *releases, const IniEntry *entry
 int releases_trait(const Releases *releases, Version release, Trait trait);
 // The oldest release whose trait is at least `value`; all zeros if there is none.
 Version releases_first_reaching(const Releases *releases, Trait trait, int value);
+// The release whose list holds `value`; all zeros if there is none.
+Version releases_listing(const Releases *releases, Trait list, int value);
+// The last release with a GPU architecture that has since been dropped; all zeros for any other.
+Version releases_last_with_target(const Releases *releases, int number);
