@@ -1,0 +1,149 @@
+// Waiting for a block's child kernels, which CUDA 12 no longer offers.
+//
+// Each launch is counted in a ledger under the launching block's id, and is followed in its stream
+// by a marker kernel that counts it off again.
+#pragma once
+
+#include "thread.cuh"
+
+#include <stdio.h>
+
+__device__ unsigned nvccw_child_wait_ms = 5000;
+
+namespace nvccw
+{
+
+// An entry is the top of a block's id and a count. With a count of 0 anyone may take it.
+constexpr unsigned LEDGER_SIZE = 1 << 16;
+constexpr Word COUNT_BITS = (1 << 20) - 1;
+__device__ Word ledger[LEDGER_SIZE];
+__device__ unsigned ledger_reach; // how many entries the longest search for a place has looked at
+
+__device__ unsigned children_finished, threads_waiting;
+__device__ Word stalled_grid = ~Word(0);
+
+INLINE bool counts_for(Word entry, Word block)
+{
+    return (entry & COUNT_BITS) && (entry ^ block) <= COUNT_BITS;
+}
+
+// CUDA does not promise that a child runs while its parent does: if waiting blocks fill the GPU,
+// it never will. So a wait ends when no child at all has finished for too long.
+class Patience
+{
+    unsigned finished = fresh(children_finished);
+    Word since = now_ns();
+
+    static INLINE Word limit_ns()
+    {
+        Word usual = nvccw_child_wait_ms * Word(1000000);
+        if (fresh(stalled_grid) == grid_id())
+            return usual / 500; // or each wave of blocks would add a whole wait
+        Word crowd = most<Word>(grid_blocks(), fresh(threads_waiting));
+        return 2 * crowd >= multiprocessors() ? usual : usual * 120;
+    }
+
+  public:
+    INLINE Patience()
+    {
+        atomicAdd(&threads_waiting, 1);
+    }
+    INLINE ~Patience()
+    {
+        atomicSub(&threads_waiting, 1);
+    }
+    OUTLINE bool lasts()
+    {
+        rest(200);
+        if (unsigned count = fresh(children_finished); count != finished) {
+            finished = count;
+            since = now_ns();
+        }
+        if (now_ns() - since < limit_ns())
+            return true;
+        if (atomicExch(&stalled_grid, grid_id()) != grid_id())
+            printf("nvccw: error: a kernel gave up waiting for its child kernels, so its cuBLAS "
+                   "calls and cudaDeviceSynchronize fail. If it leaves them no room on the GPU, "
+                   "launch fewer blocks; if they are slow, raise nvccw_child_wait_ms.\n");
+        return false;
+    }
+};
+
+__global__ void __launch_bounds__(1) marker(Word *entry)
+{
+    __threadfence();
+    atomicAdd(entry, ~Word(0));
+    atomicAdd(&children_finished, 1);
+}
+
+// Returns the entry that counts one more child of this block, or null if the ledger is full.
+INLINE Word *count_child()
+{
+    Word block = block_id();
+    for (unsigned probe = 0; probe < LEDGER_SIZE;) {
+        Word *entry = &ledger[(block + probe) % LEDGER_SIZE];
+        Word seen = fresh(*entry);
+        if ((seen & COUNT_BITS) && !counts_for(seen, block)) {
+            probe++;
+        } else if (atomicCAS(entry, seen, (block & ~COUNT_BITS) + (seen & COUNT_BITS) + 1) ==
+                   seen) {
+            atomicMax(&ledger_reach, probe + 1);
+            __threadfence();
+            return entry;
+        }
+    }
+    return nullptr;
+}
+
+// If no marker can be queued, the child stays counted, and waiting for it reports an error.
+static OUTLINE void follow_with_marker(Word *entry, cudaStream_t stream)
+{
+    auto fill = [=](void *parameters) { *(Word **)parameters = entry; };
+    Patience patience;
+    while (!launch((const void *)marker, 1, 1, stream, fill) && patience.lasts())
+        ;
+}
+
+// Calls `enqueue`, which puts work in `stream`, and counts that work.
+template <class Enqueue> INLINE cudaError_t track(cudaStream_t &stream, Enqueue enqueue)
+{
+    if (stream == cudaStreamTailLaunch) // runs after this grid: not ours to wait for
+        return enqueue();
+    // Nothing can follow a fire-and-forget launch, but a stream of its own means the same.
+    bool own_stream = stream == cudaStreamFireAndForget;
+    if (own_stream)
+        if (cudaError_t error = cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking))
+            return error;
+    Word *entry = count_child();
+    cudaError_t error = entry ? enqueue() : cudaErrorLaunchPendingCountExceeded;
+    if (!error)
+        follow_with_marker(entry, stream);
+    else if (entry)
+        atomicAdd(entry, ~Word(0));
+    if (own_stream)
+        cudaStreamDestroy(stream);
+    return error;
+}
+
+#define TRACKED(name, parameters, arguments)                                                       \
+    extern "C" __device__ cudaError_t nvccw_##name parameters                                      \
+    {                                                                                              \
+        return track(s, [&] { return __cudaCDP2##name arguments; });                               \
+    }
+NVCCW_STREAM_WORK(TRACKED)
+
+extern "C" __device__ cudaError_t nvccw_wait_for_children(void)
+{
+    Word block = block_id();
+    for (unsigned probe = 0, reach = ledger_reach; probe < reach; probe++) {
+        const Word &entry = ledger[(block + probe) % LEDGER_SIZE];
+        if (counts_for(fresh(entry), block))
+            for (Patience patience; counts_for(fresh(entry), block);)
+                if (!patience.lasts())
+                    return cudaErrorLaunchTimeout;
+    }
+    __threadfence();
+    return cudaSuccess;
+}
+
+} // namespace nvccw

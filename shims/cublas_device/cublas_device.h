@@ -1,0 +1,87 @@
+// Read before a source that calls cuBLAS in device code: nvcc -rdc=true -include cublas_device.h.
+// Host code is not affected: its calls still go to NVIDIA's libraries.
+#ifndef NVCCW_CUBLAS_DEVICE_H
+#define NVCCW_CUBLAS_DEVICE_H
+#ifdef __CUDACC__
+
+#ifdef CUDA_FORCE_CDP1_IF_SUPPORTED
+#error "cuBLAS in device code needs no CUDA_FORCE_CDP1_IF_SUPPORTED and cannot use it: remove it"
+#endif
+
+// Every cuBLAS prototype carries this macro.
+#undef CUBLASWINAPI
+#define CUBLASWINAPI __host__ __device__
+
+// How long a crowded GPU may finish no child kernel before those who wait for one give up.
+extern __device__ unsigned nvccw_child_wait_ms;
+
+extern "C" __device__ cudaError_t nvccw_wait_for_children(void);
+
+// All that device code can put in a stream, as X(name, parameters, arguments).
+#define NVCCW_STREAM_WORK(X)                                                                       \
+    X(LaunchDeviceV2, (void *p, cudaStream_t s), (p, s))                                           \
+    X(LaunchDevice, (void *f, void *p, dim3 g, dim3 b, unsigned n, cudaStream_t s),                \
+      (f, p, g, b, n, s))                                                                          \
+    X(MemcpyAsync, (void *d, const void *p, size_t n, cudaMemcpyKind k, cudaStream_t s),           \
+      (d, p, n, k, s))                                                                             \
+    X(Memcpy2DAsync,                                                                               \
+      (void *d, size_t dl, const void *p, size_t pl, size_t w, size_t h, cudaMemcpyKind k,         \
+       cudaStream_t s),                                                                            \
+      (d, dl, p, pl, w, h, k, s))                                                                  \
+    X(Memcpy3DAsync, (const cudaMemcpy3DParms *p, cudaStream_t s), (p, s))                         \
+    X(MemsetAsync, (void *d, int v, size_t n, cudaStream_t s), (d, v, n, s))                       \
+    X(Memset2DAsync, (void *d, size_t dl, int v, size_t w, size_t h, cudaStream_t s),              \
+      (d, dl, v, w, h, s))                                                                         \
+    X(Memset3DAsync, (cudaPitchedPtr d, int v, cudaExtent e, cudaStream_t s), (d, v, e, s))
+
+// The toolkit hides the device runtime's entry points behind empty macros.
+#undef __cudaCDP2LaunchDeviceV2
+#undef __cudaCDP2LaunchDeviceV2_ptsz
+#undef __cudaCDP2LaunchDevice
+#undef __cudaCDP2LaunchDevice_ptsz
+#undef __cudaCDP2MemcpyAsync
+#undef __cudaCDP2MemcpyAsync_ptsz
+#undef __cudaCDP2Memcpy2DAsync
+#undef __cudaCDP2Memcpy2DAsync_ptsz
+#undef __cudaCDP2Memcpy3DAsync
+#undef __cudaCDP2Memcpy3DAsync_ptsz
+#undef __cudaCDP2MemsetAsync
+#undef __cudaCDP2MemsetAsync_ptsz
+#undef __cudaCDP2Memset2DAsync
+#undef __cudaCDP2Memset2DAsync_ptsz
+#undef __cudaCDP2Memset3DAsync
+#undef __cudaCDP2Memset3DAsync_ptsz
+
+#ifndef NVCCW_CUBLAS_LIBRARY
+
+// To wait for a block's children we must know of them. <<<>>> ends in these entry points, so an
+// inline definition sends this file's launches through the library, which counts them.
+#ifdef __CUDA_ARCH__
+#define NVCCW_DIVERT(name, parameters, arguments)                                                  \
+    extern "C" __device__ cudaError_t nvccw_##name parameters;                                     \
+    extern "C" __device__ __forceinline__ cudaError_t __cudaCDP2##name parameters                  \
+    {                                                                                              \
+        return nvccw_##name arguments;                                                             \
+    }                                                                                              \
+    extern "C" __device__ __forceinline__ cudaError_t __cudaCDP2##name##_ptsz parameters           \
+    {                                                                                              \
+        s = s ? s : cudaStreamPerThread;                                                           \
+        return nvccw_##name arguments;                                                             \
+    }
+NVCCW_STREAM_WORK(NVCCW_DIVERT)
+#undef NVCCW_DIVERT
+#endif
+
+inline __host__ __device__ cudaError_t nvccw_device_synchronize(void)
+{
+#ifdef __CUDA_ARCH__
+    return nvccw_wait_for_children();
+#else
+    return cudaDeviceSynchronize();
+#endif
+}
+#define cudaDeviceSynchronize nvccw_device_synchronize
+
+#endif
+#endif
+#endif

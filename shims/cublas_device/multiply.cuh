@@ -1,0 +1,72 @@
+// Chooses who computes a matrix product, and how.
+#pragma once
+
+#include "gemm.cuh"
+#include "sums.cuh"
+#ifdef __CUDACC__
+#include "tiles.cuh"
+#endif
+
+namespace nvccw
+{
+
+#ifdef __CUDACC__
+template <class T> INLINE bool reachable(Series<T> series, View<T> first, int count)
+{
+    return is_global(first.data) && all_global((const void *const *)series.list, count);
+}
+
+// Returns false if the work is left to the caller.
+template <class T> OUTLINE bool spread_products(const GemmBatch<T> &batch, float alone_ns)
+{
+    const Gemm<T> &g = batch.first;
+    if (!reachable(batch.c, g.c, batch.count) ||
+        (g.k && !(reachable(batch.a, g.a, batch.count) && reachable(batch.b, g.b, batch.count))))
+        return false;
+    constexpr int TOO_FEW_FOR_A_TILE = 400;
+    if (batch.count > 1 && Long(g.m) * g.n < TOO_FEW_FOR_A_TILE)
+        return spread_map(batch, g.m * g.n, batch.count, alone_ns);
+    if (batch.count > 1 || g.fill != CUBLAS_FILL_MODE_FULL || least(g.m, g.n) > 1)
+        return spread_tiles(batch, alone_ns);
+    Gemm<T> one = batch.item(0);
+    if (g.n > 1)
+        one = one.transposed();
+    multiply_vector(MatrixVector<T>{{}, one.a, one.b, one.c, g.alpha, g.beta}, one.m, g.k);
+    return true;
+}
+#endif
+
+template <class T> INLINE void multiply_inline(const Gemm<T> &g)
+{
+#ifdef __CUDACC__
+    if (worth_a_job(g.alone_ns()) && spread_products<T>({{}, g, {}, {}, {}, 1}, g.alone_ns()))
+        return;
+#endif
+    multiply_here(g);
+}
+
+template <class T> OUTLINE void multiply(Gemm<T> g)
+{
+    multiply_inline(g);
+}
+
+template <class T> OUTLINE void multiply(const GemmBatch<T> &batch)
+{
+#ifdef __CUDACC__
+    float alone_ns = batch.first.alone_ns() * batch.count;
+    if (worth_a_job(alone_ns) && spread_products(batch, alone_ns))
+        return;
+#endif
+    for (int index = 0; index < batch.count; index++)
+        multiply(batch.item(index));
+}
+
+// c -= a b
+template <class T>
+INLINE void subtract_product(View<T> a, View<T> b, View<T> c, int m, int n, int k)
+{
+    Gemm<T> g = {a, b, c, number<T>(-1), number<T>(1), m, n, k, CUBLAS_FILL_MODE_FULL};
+    multiply(c.by_columns() ? g : g.transposed());
+}
+
+} // namespace nvccw

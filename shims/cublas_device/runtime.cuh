@@ -1,0 +1,137 @@
+// What the routines of every precision share: the order of calls, and help from the whole GPU.
+#pragma once
+
+#include "base.cuh"
+
+namespace nvccw
+{
+
+#ifdef __CUDACC__
+
+// Zero until some block has launched a child kernel. See children.cuh.
+extern __device__ unsigned ledger_reach;
+
+INLINE unsigned multiprocessors()
+{
+    unsigned count;
+    asm("mov.u32 %0, %%nsmid;" : "=r"(count));
+    return count;
+}
+
+INLINE Word grid_blocks()
+{
+    return Word(gridDim.x) * gridDim.y * gridDim.z;
+}
+
+// A call too large for one thread is cut into tiles, which the blocks of a worker kernel claim.
+struct Job {
+    static constexpr int SCRATCH_BYTES = 1 << 16;
+
+    unsigned users;    // the caller and the blocks yet to leave; 0 when the job is free
+    unsigned claimed;  // tiles handed out
+    unsigned done;     // tiles computed
+    unsigned finished; // the result is in memory
+    alignas(128) char scratch[SCRATCH_BYTES];
+};
+
+struct Crew {
+    const void *kernel;
+    unsigned blocks, threads, tiles;
+};
+
+// A worker kernel's one parameter.
+template <class Task> struct Order {
+    Job *job;
+    unsigned tiles;
+    alignas(16) Task task;
+};
+
+// Returns when the workers have done the whole task, with the start of the scratch in `answer`.
+// If none has begun within `patience_ns`, none ever will, and it returns false.
+__device__ bool run_job(Crew crew, const void *task, unsigned task_size, float patience_ns,
+                        void *answer, unsigned answer_size);
+
+// Whether a kernel could read the list, and all that it points to.
+__device__ bool all_global(const void *const *list, int count);
+
+// Whether a job would beat `alone_ns`, the time that the calling thread needs. Launches are served
+// in turn, so the more threads seem to be calling, the more each should do for itself.
+INLINE bool worth_a_job(float alone_ns)
+{
+    constexpr float ROUND_TRIP_NS = 16000, TURN_NS = 1000, MOST_CALLERS = 8192;
+    if (alone_ns < ROUND_TRIP_NS)
+        return false;
+    float each_block = __popc(__activemask()) > 1 ? blockDim.x * blockDim.y * blockDim.z : 1;
+    return alone_ns > ROUND_TRIP_NS + TURN_NS * least(each_block * grid_blocks(), MOST_CALLERS);
+}
+
+// Any one block can do all the tiles, so a job that has begun ends, however full the GPU is.
+template <class Task>
+__global__ void __launch_bounds__(Task::THREADS, Task::BLOCKS_PER_SM)
+    worker(const Order<Task> order)
+{
+    __shared__ union {
+        typename Task::Shared task;
+        unsigned tile;
+    } shared;
+    Job &job = *order.job;
+    unsigned mine = 0;
+    for (;; mine++) {
+        if (threadIdx.x == 0)
+            shared.tile = atomicAdd(&job.claimed, 1);
+        __syncthreads();
+        unsigned tile = shared.tile;
+        __syncthreads();
+        if (tile >= order.tiles)
+            break;
+        order.task.compute(tile, shared.task, job);
+        __syncthreads();
+    }
+    bool last = false;
+    if (threadIdx.x == 0 && mine) {
+        __threadfence();
+        last = atomicAdd(&job.done, mine) + mine == order.tiles;
+        __threadfence();
+    }
+    if constexpr (Task::CONCLUDES) {
+        if (__syncthreads_or(last))
+            order.task.conclude(shared.task, job);
+        __syncthreads();
+        if (last)
+            __threadfence();
+    }
+    if (last)
+        atomicExch(&job.finished, 1);
+    if (threadIdx.x == 0) {
+        __threadfence();
+        atomicSub(&job.users, 1);
+    }
+}
+
+// A caller waits for workers as long as the work would take it, so it loses at most half its time.
+template <class Task>
+INLINE bool spread(const Task &task, unsigned tiles, float alone_ns, void *answer = nullptr,
+                   unsigned answer_size = 0)
+{
+    unsigned blocks = least(tiles, multiprocessors() * Task::BLOCKS_PER_SM);
+    Crew crew = {(const void *)worker<Task>, blocks, Task::THREADS, tiles};
+    return run_job(crew, &task, sizeof task, alone_ns, answer, answer_size);
+}
+
+#endif
+
+// Every routine begins here, before it reads anything that a child kernel may be writing.
+INLINE cublasStatus_t admit(cublasHandle_t handle, bool valid = true)
+{
+    if (!handle)
+        return CUBLAS_STATUS_NOT_INITIALIZED;
+    if (!valid)
+        return CUBLAS_STATUS_INVALID_VALUE;
+#ifdef __CUDACC__
+    if (ledger_reach && nvccw_wait_for_children() != cudaSuccess)
+        return CUBLAS_STATUS_EXECUTION_FAILED;
+#endif
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+} // namespace nvccw

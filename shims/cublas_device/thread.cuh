@@ -1,0 +1,70 @@
+// What a thread can tell about itself, and how it waits and launches.
+#pragma once
+
+#include "runtime.cuh"
+
+namespace nvccw
+{
+
+// Folds `value` into `hash` so that every bit of each affects every bit of the result.
+INLINE Word mix(Word hash, Word value)
+{
+    hash = (hash ^ value) * 0x9e3779b97f4a7c15;
+    hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93;
+    return hash ^ hash >> 32;
+}
+
+// Reads past the multiprocessor's cache.
+template <class N> INLINE N fresh(const N &word)
+{
+    return *(const volatile N *)&word;
+}
+
+#ifdef __CUDACC__
+
+INLINE Word grid_id()
+{
+    Word id;
+    asm("mov.u64 %0, %%gridid;" : "=l"(id));
+    return id;
+}
+
+INLINE Word block_id()
+{
+    return mix(mix(1, grid_id()), Word(blockIdx.x) << 32 | blockIdx.y << 16 | blockIdx.z);
+}
+
+INLINE Word now_ns()
+{
+    Word time;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+    return time;
+}
+
+INLINE void rest(unsigned ns)
+{
+#if __CUDA_ARCH__ >= 700
+    __nanosleep(ns);
+#endif
+}
+
+// Launches `kernel` with the parameters that `fill` writes. A full queue is our own affair, so
+// the failure is not left behind for the user's cudaGetLastError.
+template <class Fill>
+INLINE bool launch(const void *kernel, unsigned blocks, unsigned threads, cudaStream_t stream,
+                   Fill fill)
+{
+    bool had_error = cudaPeekAtLastError() != cudaSuccess;
+    if (void *parameters = cudaGetParameterBufferV2((void *)kernel, blocks, threads, 0)) {
+        fill(parameters);
+        if (cudaLaunchDeviceV2(parameters, stream) == cudaSuccess)
+            return true;
+    }
+    if (!had_error)
+        cudaGetLastError();
+    return false;
+}
+
+#endif
+
+} // namespace nvccw
