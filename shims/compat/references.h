@@ -1,0 +1,82 @@
+// What texture.h and surface.h share. CUDA 12 removed texture and surface references from the
+// headers and the runtime, but the compiler still emits them and the driver still binds them.
+// These headers are the missing piece between the two.
+#ifndef NVCCW_REFERENCES_H
+#define NVCCW_REFERENCES_H
+
+namespace nvccw
+{
+
+// Calls the driver without its library, and without cuda.h, a name that projects use too. So each
+// argument must have the parameter's exact type. The two APIs number their errors alike.
+template <class... Arguments> cudaError_t call_driver(const char *name, Arguments... arguments)
+{
+    void *function = 0;
+#if CUDART_VERSION >= 12050
+    cudaError_t status = cudaGetDriverEntryPointByVersion(name, &function, 12000, 0);
+#else
+    cudaError_t status = cudaGetDriverEntryPoint(name, &function, 0);
+#endif
+    if (status != cudaSuccess || !function)
+        return status != cudaSuccess ? status : cudaErrorNotSupported;
+    return cudaError_t(((int (*)(Arguments...))function)(arguments...));
+}
+
+#define NVCCW_TRY(call)                                                                            \
+    if (cudaError_t status = (call))                                                               \
+    return status
+
+// A variable that the compiler announced when the program started.
+struct Reference {
+    const void *variable;
+    const char *name;   // in the module
+    const void *kernel; // any one in the same module
+    bool reads_floats;  // cudaReadModeNormalizedFloat
+    bool is_bound;
+    Reference *next;
+
+    static Reference *&first()
+    {
+        static Reference *list;
+        return list;
+    }
+    static Reference *find(const void *variable)
+    {
+        Reference *each = first();
+        while (each && each->variable != variable)
+            each = each->next;
+        return each;
+    }
+    // The driver's handle for it, on the current device.
+    cudaError_t open(const char *getter, void **handle) const
+    {
+        cudaFunction_t function;
+        void *module;
+        NVCCW_TRY(cudaGetFuncBySymbol(&function, kernel));
+        NVCCW_TRY(call_driver("cuFuncGetModule", &module, function));
+        return call_driver(getter, handle, module, name);
+    }
+};
+
+static __global__ void module_marker()
+{
+}
+
+static inline void announce(const void *variable, const char *name, bool reads_floats)
+{
+    Reference *&first = Reference::first();
+    first = new Reference{variable, name, (const void *)module_marker, reads_floats, false, first};
+}
+
+// In device code a reference is a handle, which the instructions for objects take as well.
+template <class Variable> __device__ __forceinline__ unsigned long long handle_of(Variable variable)
+{
+    struct {
+        Variable variable;
+    } box = {variable}; // nvcc forbids taking the reference's own address
+    return *(unsigned long long *)&box;
+}
+
+} // namespace nvccw
+
+#endif

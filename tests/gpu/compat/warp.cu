@@ -1,0 +1,61 @@
+// Warp intrinsics without _sync, in whole warps, in partial ones and after branches.
+#include "check.h"
+
+enum { BROADCAST, UP, XOR, SEGMENT, SUM, WIDE, ANY, ALL, BALLOT, IN_BRANCH, AFTER_LOOP, KINDS };
+
+__global__ void exchange(double *out, const int *steps)
+{
+    int lane = threadIdx.x % 32;
+    out += threadIdx.x * KINDS;
+    out[BROADCAST] = __shfl(lane * 3, 5);
+    out[UP] = __shfl_up(lane + 0.5f, 2);
+    out[XOR] = __shfl_xor(unsigned(lane), 1);
+    out[SEGMENT] = __shfl(lane, 1, 8);
+    out[WIDE] = __shfl_xor(lane + 1e-12, 2);
+    out[ANY] = __any(lane == 7) + 2 * __any(lane == 32);
+    out[ALL] = __all(lane < 32) + 2 * __all(lane != 7);
+    out[BALLOT] = __ballot(lane % 2 == 0 && steps[lane] >= 0);
+
+    int sum = lane;
+    for (int distance = 4; distance; distance /= 2)
+        sum += __shfl_down(sum, distance, 8);
+    out[SUM] = __shfl(sum, 0, 8);
+
+    if (lane % 4 == 0)
+        out[IN_BRANCH] = __ballot(1);
+
+    int work = 0;
+    for (int step = 0; step < steps[lane]; step++)
+        work += steps[1];
+    out[AFTER_LOOP] = __shfl_xor(work, 1);
+}
+
+int main()
+{
+    require_gpu();
+    enum { THREADS = 32 + 16 };
+    std::vector<int> steps(32);
+    for (int lane = 0; lane < 32; lane++)
+        steps[lane] = lane * 7;
+    double *out = upload(std::vector<double>(THREADS * KINDS, -1));
+    exchange<<<1, THREADS>>>(out, upload(steps));
+
+    std::vector<double> all = download(out, THREADS * KINDS);
+    for (int thread = 0; thread < THREADS; thread++) {
+        const double *seen = &all[thread * KINDS];
+        int lane = thread % 32, segment = lane / 8 * 8;
+        unsigned present = thread < 32 ? 0xFFFFFFFF : 0xFFFF;
+        EXPECT(seen[BROADCAST], 15);
+        EXPECT(seen[UP], (lane < 2 ? lane : lane - 2) + 0.5);
+        EXPECT(seen[XOR], lane ^ 1);
+        EXPECT(seen[SEGMENT], segment + 1);
+        EXPECT(seen[SUM], segment * 8 + 28);
+        EXPECT(seen[WIDE], (lane ^ 2) + 1e-12);
+        EXPECT(seen[ANY], 1);
+        EXPECT(seen[ALL], 1);
+        EXPECT(seen[BALLOT], 0x55555555 & present);
+        EXPECT(seen[IN_BRANCH], lane % 4 ? -1.0 : 0x11111111 & present);
+        EXPECT(seen[AFTER_LOOP], (lane ^ 1) * 49);
+    }
+    return verdict("warp");
+}
