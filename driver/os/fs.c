@@ -50,8 +50,18 @@ bool fs_is_program(const char *path)
 
 bool fs_is_writable(const char *path)
 {
+    return platform_may_write(path);
+}
+
+bool fs_is_link(const char *path)
+{
     uv_fs_t request;
-    return FS_CALL(uv_fs_access, path, W_OK) == 0;
+    return FS_CALL(uv_fs_lstat, path) == 0 && (request.statbuf.st_mode & S_IFMT) == S_IFLNK;
+}
+
+Version fs_program_version(Arena *arena, const char *path)
+{
+    return platform_file_version(arena, path);
 }
 
 const char *fs_real_path(Arena *arena, const char *path)
@@ -79,11 +89,10 @@ StrList fs_glob(Arena *arena, const char *pattern) // NOLINT(misc-no-recursion):
 {
     Platform platform = platform_current();
     StrList paths = {0};
-    if (!strchr(pattern, '*')) {
-        if (fs_info(pattern).kind != FILE_ABSENT)
-            strlist_push(arena, &paths, pattern);
+    if (fs_info(pattern).kind != FILE_ABSENT) // then any * in it is part of a real name
+        strlist_push(arena, &paths, pattern);
+    if (paths.count || !strchr(pattern, '*'))
         return paths;
-    }
     const char *last = path_name(platform, pattern);
     StrList folders = fs_glob(arena, path_parent(arena, platform, pattern));
     LIST_EACH (const char *, folder, folders) {
@@ -101,6 +110,10 @@ StrList fs_glob(Arena *arena, const char *pattern) // NOLINT(misc-no-recursion):
 const char *fs_find_program(Arena *arena, StrList folders, const char *name)
 {
     Platform platform = platform_current();
+    size_t length = strlen(name);
+    if (platform == PLATFORM_WINDOWS &&
+        (length < 4 || !str_equal_ignoring_case(name + length - 4, ".exe")))
+        name = str_format(arena, "%s.exe", name);
     LIST_EACH (const char *, folder, folders) {
         const char *path = path_join(arena, platform, *folder, name);
         if (path_is_absolute(platform, path) && fs_is_program(path))
@@ -155,21 +168,38 @@ static int write_all(int file, const char *bytes, size_t count)
     return 0;
 }
 
+static const char *draft_of(Arena *arena, const char *path)
+{
+    return str_format(arena, "%s.%d.tmp", path, (int)uv_os_getpid());
+}
+
+// `result` is that of writing the draft.
+static const char *publish(const char *draft, const char *path, int result)
+{
+    const char *failure = result < 0 ? reason(result) : fs_rename(draft, path);
+    if (failure)
+        fs_remove(draft);
+    return failure;
+}
+
+const char *fs_copy(Arena *arena, const char *from, const char *to)
+{
+    uv_fs_t request;
+    const char *draft = draft_of(arena, to);
+    return publish(draft, to, FS_CALL(uv_fs_copyfile, from, draft, 0));
+}
+
 const char *fs_write(Arena *arena, const char *path, const char *bytes, size_t count)
 {
     uv_fs_t request;
-    const char *draft = str_format(arena, "%s.%d.tmp", path, (int)uv_os_getpid());
+    const char *draft = draft_of(arena, path);
     int file =
         FS_CALL(uv_fs_open, draft, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC, MODE_FILE);
     if (file < 0)
         return reason(file);
     int result = write_all(file, bytes, count);
     FS_CALL(uv_fs_close, file);
-    if (result == 0)
-        result = FS_CALL(uv_fs_rename, draft, path);
-    if (result < 0)
-        fs_remove(draft);
-    return reason(result);
+    return publish(draft, path, result);
 }
 
 const char *fs_make_folders(Arena *arena, const char *path) // NOLINT(misc-no-recursion): likewise
@@ -191,7 +221,28 @@ const char *fs_rename(const char *from, const char *to)
 void fs_remove(const char *path)
 {
     uv_fs_t request;
-    FS_CALL(uv_fs_unlink, path);
+    if (FS_CALL(uv_fs_unlink, path) < 0)
+        FS_CALL(uv_fs_rmdir, path);
+}
+
+void fs_remove_tree(Arena *arena, const char *path) // NOLINT(misc-no-recursion): once a level
+{
+    path = path_without_trailing_separators(arena, platform_current(), path); // link/ is no link
+    StrList names = fs_is_link(path) ? (StrList){0} : fs_list(arena, path);
+    LIST_EACH (const char *, name, names)
+        fs_remove_tree(arena, path_join(arena, platform_current(), path, *name));
+    fs_remove(path);
+}
+
+// Windows keeps symbolic links for the privileged.
+const char *fs_link(const char *target, const char *path)
+{
+    uv_fs_t request;
+    if (platform_current() == PLATFORM_POSIX || fs_info(target).kind == FILE_FOLDER)
+        return reason(FS_CALL(uv_fs_symlink, target, path, UV_FS_SYMLINK_JUNCTION));
+    if (FS_CALL(uv_fs_link, target, path) == 0)
+        return NULL;
+    return reason(FS_CALL(uv_fs_copyfile, target, path, UV_FS_COPYFILE_EXCL));
 }
 
 int fs_lock(const char *path)
@@ -217,5 +268,10 @@ bool stream_write(Stream stream, const char *bytes, size_t count)
 
 bool stream_print(Stream stream, const char *text)
 {
-    return stream_write(stream, text, strlen(text));
+    return platform_print_to_console((int)stream, text) || stream_write(stream, text, strlen(text));
+}
+
+bool stream_is_terminal(Stream stream)
+{
+    return platform_enable_colour((int)stream);
 }

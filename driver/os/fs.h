@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/env.h"
+#include "base/version.h"
 
 #include <stdint.h>
 
@@ -20,6 +21,10 @@ typedef enum { STREAM_OUT = 1, STREAM_ERR = 2 } Stream;
 FileInfo fs_info(const char *path);
 bool fs_is_program(const char *path);
 bool fs_is_writable(const char *path);
+// True of a junction too, and of a link that leads nowhere.
+bool fs_is_link(const char *path);
+// What a Windows program's version resource says; zeros if it has none.
+Version fs_program_version(Arena *arena, const char *path);
 // NULL if there is no such file.
 const char *fs_real_path(Arena *arena, const char *path);
 // The names in a folder, sorted.
@@ -27,7 +32,7 @@ StrList fs_list(Arena *arena, const char *folder);
 // The existing paths that fit an absolute pattern, in which * stands for part of one name.
 StrList fs_glob(Arena *arena, const char *pattern);
 // The first program of this name in `folders`, or NULL. Relative folders are passed over, so that
-// the working folder never chooses what runs.
+// the working folder never chooses what runs. On Windows, .exe is added to a name without it.
 const char *fs_find_program(Arena *arena, StrList folders, const char *name);
 
 // Reads a regular file of at most `limit` bytes.
@@ -36,7 +41,15 @@ const char *fs_read(Arena *arena, const char *path, size_t limit, Buffer *conten
 const char *fs_write(Arena *arena, const char *path, const char *bytes, size_t count);
 const char *fs_make_folders(Arena *arena, const char *path);
 const char *fs_rename(const char *from, const char *to);
+// As fs_write, and keeps the permission to execute.
+const char *fs_copy(Arena *arena, const char *from, const char *to);
+// Makes `path` a symbolic link. On Windows `target` must be absolute and exist: a folder gets a
+// junction, and a file a hard link or else a copy.
+const char *fs_link(const char *target, const char *path);
+// Removes a file, a link or an empty folder.
 void fs_remove(const char *path);
+// Never follows a link.
+void fs_remove_tree(Arena *arena, const char *path);
 // Waits for sole hold of a lock file, and returns it for fs_unlock. Failing that, goes on without.
 int fs_lock(const char *path);
 void fs_unlock(int lock);
@@ -44,3 +57,5 @@ void fs_unlock(int lock);
 // False once the reader has gone.
 bool stream_write(Stream stream, const char *bytes, size_t count);
 bool stream_print(Stream stream, const char *text);
+// Whether it is a terminal that takes colour codes. On Windows, asking turns them on.
+bool stream_is_terminal(Stream stream);

@@ -29,6 +29,12 @@ StrList platform_start(Arena *arena, int argc, char **argv)
     return (StrList){arena_copy(arena, argv, count * sizeof *argv), count, count};
 }
 
+const char *platform_command_line(Arena *arena)
+{
+    (void)arena;
+    return NULL;
+}
+
 void platform_raise(int signal_number)
 {
     signal(signal_number, SIG_DFL);
@@ -40,10 +46,27 @@ bool platform_trusts_owner(uint64_t owner)
     return owner == 0 || owner == geteuid();
 }
 
+bool platform_may_write(const char *path)
+{
+    return access(path, W_OK) == 0;
+}
+
 void platform_lock(int file)
 {
     while (flock(file, LOCK_EX) != 0 && errno == EINTR)
         continue;
+}
+
+Version platform_file_version(Arena *arena, const char *path)
+{
+    (void)arena, (void)path;
+    return (Version){0};
+}
+
+const char *platform_registry_text(Arena *arena, const char *key, const char *name)
+{
+    (void)arena, (void)key, (void)name;
+    return NULL;
 }
 
 bool platform_open_terminal(int model, int ends[2])
@@ -60,6 +83,17 @@ bool platform_open_terminal(int model, int ends[2])
     return true;
 }
 
+bool platform_enable_colour(int stream)
+{
+    return isatty(stream);
+}
+
+bool platform_print_to_console(int stream, const char *text)
+{
+    (void)stream, (void)text;
+    return false;
+}
+
 bool platform_is_same_stream(int a, int b)
 {
     struct stat first, second;
@@ -73,7 +107,17 @@ bool platform_ignores_hangup(void)
     return sigaction(SIGHUP, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
-void platform_signal_tree(int pid, int signal_number)
+void platform_hold_tree(ProcessTree *tree)
 {
-    kill(-pid, signal_number);
+    (void)tree;
+}
+
+void platform_signal_tree(const ProcessTree *tree, int signal_number)
+{
+    kill(-tree->pid, signal_number);
+}
+
+void platform_release_tree(ProcessTree *tree)
+{
+    (void)tree;
 }

@@ -5,9 +5,18 @@
 #include <signal.h>
 #include <uv.h>
 
-enum { CHUNK_SIZE = 16384, LARGEST_CAPTURE = 4 << 20, QUIET_MILLISECONDS = 25 };
+enum {
+    CHUNK_SIZE = 16384,
+    LARGEST_CAPTURE = 4 << 20,
+    QUIET_MILLISECONDS = 25,
+    GRACE_MILLISECONDS = 500
+};
 
+#ifdef _WIN32
+static const int stop_signals[] = {SIGINT, SIGBREAK, SIGHUP};
+#else
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+#endif
 
 typedef struct Child Child;
 
@@ -26,6 +35,7 @@ struct Child {
 
     uv_loop_t loop;
     uv_process_t process;
+    ProcessTree tree;
     uv_timer_t timer;
     uv_signal_t signals[COUNT_OF(stop_signals)];
     Channel channels[2];
@@ -92,7 +102,8 @@ static void on_exit_of_child(uv_process_t *process, int64_t status, int signal_n
 static void on_timeout(uv_timer_t *timer)
 {
     Child *child = timer->loop->data;
-    platform_signal_tree(child->process.pid, SIGKILL);
+    platform_signal_tree(&child->tree, SIGKILL);
+    uv_process_kill(&child->process, SIGKILL);
 }
 
 static void on_signal(uv_signal_t *handle, int signal_number)
@@ -101,8 +112,10 @@ static void on_signal(uv_signal_t *handle, int signal_number)
     child->received_signal = signal_number;
     if (!child->is_running)
         uv_walk(&child->loop, close_handle, NULL);
+    else if (platform_current() == PLATFORM_WINDOWS) // the console tells the child, which tidies up
+        uv_timer_start(&child->timer, on_timeout, GRACE_MILLISECONDS, 0);
     else if (child->is_detached)
-        platform_signal_tree(child->process.pid, child->is_aside ? SIGKILL : signal_number);
+        platform_signal_tree(&child->tree, child->is_aside ? SIGKILL : signal_number);
     else
         uv_process_kill(&child->process, signal_number);
 }
@@ -111,7 +124,9 @@ static void watch_signals(Child *child)
 {
     // libuv resets ignored signals in the child, so under nohup it must leave our session.
     bool ignores_hangup = platform_ignores_hangup();
-    child->is_detached = child->is_aside || ignores_hangup;
+    // On Windows, all that a detached child starts would open a console window.
+    child->is_detached =
+        platform_current() == PLATFORM_POSIX && (child->is_aside || ignores_hangup);
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
         uv_signal_init(&child->loop, &child->signals[i]);
         if (stop_signals[i] != SIGHUP || !ignores_hangup)
@@ -179,11 +194,14 @@ static int spawn(Arena *arena, Child *child, const Command *command)
 {
     uv_stdio_container_t streams[3];
     connect_streams(child, streams);
+    const char *name = path_name(platform_current(), command->argv.items[0]);
+    bool is_cmd = str_equal_ignoring_case(name, "cmd.exe");
     uv_process_options_t options = {
         .file = command->argv.items[0],
         .args = null_terminated(arena, command->argv),
         .env = null_terminated(arena, assignments(arena, &command->env)),
-        .flags = child->is_detached ? UV_PROCESS_DETACHED : 0,
+        .flags = (child->is_detached ? UV_PROCESS_DETACHED : 0U) |
+                 (is_cmd ? UV_PROCESS_WINDOWS_VERBATIM_ARGUMENTS : 0U),
         .stdio = streams,
         .stdio_count = COUNT_OF(streams),
         .exit_cb = on_exit_of_child,
@@ -191,6 +209,18 @@ static int spawn(Arena *arena, Child *child, const Command *command)
     int result = uv_spawn(&child->loop, &child->process, &options);
     close_our_copies(streams);
     return result;
+}
+
+static void wait_for(Child *child)
+{
+    child->tree.pid = child->process.pid;
+    platform_hold_tree(&child->tree);
+    if (child->seconds)
+        uv_timer_start(&child->timer, on_timeout, (uint64_t)child->seconds * 1000, 0);
+    uv_run(&child->loop, UV_RUN_DEFAULT);
+    if (child->received_signal && platform_current() == PLATFORM_WINDOWS)
+        platform_signal_tree(&child->tree, SIGKILL);
+    platform_release_tree(&child->tree);
 }
 
 static Exit supervise(Arena *arena, Child *child, const Command *command)
@@ -204,13 +234,13 @@ static Exit supervise(Arena *arena, Child *child, const Command *command)
 
     result = spawn(arena, child, command);
     child->is_running = result == 0;
-    if (!child->is_running) {
+    if (child->is_running) {
+        wait_for(child);
+    } else {
         child->exit.start_failure = uv_strerror(result);
         uv_walk(&child->loop, close_handle, NULL);
-    } else if (child->seconds) {
-        uv_timer_start(&child->timer, on_timeout, (uint64_t)child->seconds * 1000, 0);
+        uv_run(&child->loop, UV_RUN_DEFAULT);
     }
-    uv_run(&child->loop, UV_RUN_DEFAULT);
     uv_loop_close(&child->loop);
     child->exit.was_interrupted = child->received_signal != 0;
     return child->exit;

@@ -3,6 +3,7 @@
 
 #include "os/fs.h"
 
+// The words of a command for cmd.exe are passed on unquoted, since it has rules of its own.
 typedef struct {
     StrList argv; // the first is the program's absolute path
     Env env;

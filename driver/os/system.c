@@ -37,3 +37,8 @@ Env system_env(Arena *arena)
     uv_os_free_environ(items, count);
     return env;
 }
+
+const char *system_registry_text(Arena *arena, const char *key, const char *name)
+{
+    return platform_registry_text(arena, key, name);
+}

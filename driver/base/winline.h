@@ -1,0 +1,9 @@
+// A Windows program is given one line of text, and cuts it into arguments itself.
+#pragma once
+
+#include "base/str.h"
+
+// As Microsoft's C runtime does, and so nvcc.exe and cl.exe. `line` has no program at its start.
+StrList winline_split(Arena *arena, const char *line);
+// Cuts the program's name, in which a backslash escapes nothing, from the start of `*line`.
+const char *winline_take_program(Arena *arena, const char **line);
