@@ -53,6 +53,23 @@ def conda(name, *specs):
     return folder(name, lambda prefix: asyncio.run(install(prefix)))
 
 
+def pip(name, *args):
+    """A folder, laid out as a virtual environment, that holds packages from PyPI."""
+
+    def install(venv):
+        target = venv / "lib/python3/site-packages"
+        command = [sys.executable, "-m", "pip", "install", "--quiet", "--target", target]
+        subprocess.run([*command, *args], check=True)
+
+    return folder(name, install)
+
+
+def wheels():
+    """CUDA 13.0, as pip installs it."""
+    parts = "cuda-nvcc", "cuda-crt", "nvvm", "cuda-runtime", "cuda-cccl"
+    return pip("wheels-13.0", *(f"nvidia-{part}==13.0.*" for part in parts))
+
+
 def toolkit(release):
     """The nvcc of a release such as "12.4", with the runtime but no other library."""
     specs = f"cuda-version={release}", "cuda-nvcc-impl", "cuda-cudart-dev"

@@ -3,6 +3,7 @@
 #include "base/assets.h"
 #include "diag/topics.h"
 #include "os/fs.h"
+#include "probe/roots.h"
 #include "rules/rule.h"
 
 #include <string.h>
@@ -222,6 +223,7 @@ Settings settings_load(Arena *arena, const Env *env, Diagnostics *problems)
     load_file(&loader, place_path(arena, env, PLACE_SYSTEM, "nvccw.ini"));
     load_file(&loader, place_path(arena, env, PLACE_USER, "nvccw.ini"));
     load_file(&loader, nearest_file(arena, env));
+    load_file(&loader, root_settings_of(arena, env->platform, env->self));
 
     loader.rank++;
     loader.folder = env->folder;

@@ -52,4 +52,22 @@ const Topic topics[TOPIC_COUNT] = {
             "Some repairs add files of nvccw's own to the build. They are unpacked to the cache\n"
             "folder or, if that cannot be written, to a temp folder. Neither could be.\n",
         },
+    [TOPIC_SETUP_FOLDER] =
+        {
+            "NW020",
+            "setup-folder",
+            "`nvccw setup` cannot use the folder",
+            "`nvccw setup DIR` makes DIR look like a CUDA toolkit whose bin/nvcc is nvccw, for the\n"
+            "build systems that take nvcc from CUDA_HOME or CUDA_PATH. DIR must be new, empty or\n"
+            "made by an earlier setup, and lie outside the real toolkit. Setup never replaces a file\n"
+            "that it did not make. Run it again after an upgrade; delete DIR to undo it.\n",
+        },
+    [TOPIC_SETUP_TOOLKIT] =
+        {
+            "NW021",
+            "setup-toolkit",
+            "`nvccw setup` misses a part of the toolkit",
+            "A root links to the real toolkit's programs, headers and libraries. What is missing\n"
+            "there is missing from the root, so install it and run setup again.\n",
+        },
 };

@@ -10,6 +10,8 @@ typedef enum {
     TOPIC_LOOP,
     TOPIC_CANNOT_START,
     TOPIC_STORE,
+    TOPIC_SETUP_FOLDER,
+    TOPIC_SETUP_TOOLKIT,
     TOPIC_COUNT,
 } TopicId;
 

@@ -1,0 +1,10 @@
+@rem Makes this prompt's builds use the root that holds this file. From a script, `call` it.
+@for %%R in ("%~dp0.") do @set "CUDA_HOME=%%~fR"
+
+@set "CUDA_PATH=%CUDA_HOME%"
+@set "CUDA_ROOT=%CUDA_HOME%"
+@set "CUDA_INSTALL_PATH=%CUDA_HOME%"
+@set "CUDACXX=%CUDA_HOME%\bin\nvcc.exe"
+@set "CUDA_NVCC_EXECUTABLE=%CUDACXX%"
+@set "PATH=%CUDA_HOME%\bin;%PATH%"
+@if not defined ForceImportAfterCppTargets set "ForceImportAfterCppTargets=%CUDA_HOME%\msbuild\nvccw.targets"

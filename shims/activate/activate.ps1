@@ -1,0 +1,19 @@
+# Makes this session's builds use the root that holds this file.
+& {
+    $isOnWindows = $env:OS -eq 'Windows_NT'
+    $bin = [IO.Path]::Combine($PSScriptRoot, 'bin')
+    $nvcc = [IO.Path]::Combine($bin, $(if ($isOnWindows) { 'nvcc.exe' } else { 'nvcc' }))
+    $libraries = "$PSScriptRoot/lib64/nvccw"
+
+    $env:CUDA_HOME = $env:CUDA_PATH = $env:CUDA_ROOT = $env:CUDA_INSTALL_PATH = $PSScriptRoot
+    $env:CUDACXX = $env:CUDA_NVCC_EXECUTABLE = $nvcc
+    if ("$env:PATH".Split([IO.Path]::PathSeparator)[0] -ne $bin) {
+        $env:PATH = $bin + [IO.Path]::PathSeparator + $env:PATH
+    }
+    if ($isOnWindows -and -not $env:ForceImportAfterCppTargets) {
+        $env:ForceImportAfterCppTargets = "$PSScriptRoot\msbuild\nvccw.targets"
+    }
+    if (-not $isOnWindows -and "$env:LIBRARY_PATH".Split(':') -notcontains $libraries) {
+        $env:LIBRARY_PATH = "${env:LIBRARY_PATH}:$libraries".TrimStart(':')
+    }
+}

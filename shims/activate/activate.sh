@@ -1,0 +1,17 @@
+# shellcheck shell=sh
+# Makes this shell's builds use the root that holds this file. Run it with `.` in sh, bash or zsh.
+CUDA_HOME=@ROOT_FOR_SH@
+# A Windows path has a colon, which PATH cannot hold until the shell has respelled it.
+case $CUDA_HOME in [A-Za-z]:*) CUDA_HOME=$(cygpath "$CUDA_HOME") ;; esac
+
+export CUDA_HOME CUDA_PATH="$CUDA_HOME" CUDA_ROOT="$CUDA_HOME" CUDA_INSTALL_PATH="$CUDA_HOME"
+export CUDACXX="$CUDA_HOME/bin/nvcc" CUDA_NVCC_EXECUTABLE="$CUDA_HOME/bin/nvcc"
+case ${PATH-} in
+"$CUDA_HOME/bin:"*) ;;
+*) export PATH="$CUDA_HOME/bin${PATH:+:$PATH}" ;;
+esac
+case :${LIBRARY_PATH-}: in
+*":$CUDA_HOME/lib64/nvccw:"*) ;;
+*) export LIBRARY_PATH="${LIBRARY_PATH:+$LIBRARY_PATH:}$CUDA_HOME/lib64/nvccw" ;;
+esac
+hash -r 2>/dev/null || true
