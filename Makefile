@@ -8,7 +8,16 @@ PLATFORM ?= posix
 PACKAGES := libuv inih libxxhash
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 DRIVER_FLAGS = -std=c11 -D_GNU_SOURCE -Idriver $(shell $(PKG_CONFIG) --cflags $(PACKAGES))
-LDLIBS ?= $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lutil
+
+# Loading shared libraries would be a third of nvccw's cost, so archives are used where all exist.
+STATIC_UV = $(shell $(PKG_CONFIG) --exists libuv-static && echo libuv-static || echo libuv)
+ARCHIVES = $(foreach name,c uv uv_a inih xxhash,$(shell $(CC) -print-file-name=lib$(name).a))
+LINKING ?= $(if $(word 4,$(filter /%,$(ARCHIVES))),static,shared)
+LIBRARIES_shared = $(shell $(PKG_CONFIG) --libs $(PACKAGES))
+# libuv names these two in functions that we never call, and they would bring in all of NSS.
+LIBRARIES_static = -static -Wl,--defsym=getpwuid_r=0,--defsym=getgrgid_r=0 \
+    $(shell $(PKG_CONFIG) --static --libs $(STATIC_UV) inih libxxhash)
+LDLIBS ?= $(LIBRARIES_$(LINKING)) -lutil
 
 PLATFORM_SOURCES := driver/os/posix.c driver/os/windows.c
 SOURCES := $(filter-out $(PLATFORM_SOURCES),$(wildcard driver/*/*.c driver/*/*/*.c)) \
@@ -39,14 +48,12 @@ libraries:
 	    echo "nvccw needs $(PACKAGES). On Debian or Ubuntu:" \
 	         "apt install pkg-config libuv1-dev libinih-dev libxxhash-dev" >&2; false; }
 
-# build/static/nvccw needs no library where it runs. libuv's static archive has two names.
-STATIC_UV = $(shell $(PKG_CONFIG) --exists libuv-static && echo libuv-static || echo libuv)
+# build/static/nvccw needs no library where it runs.
 static:
-	$(MAKE) BUILD=build/static LDFLAGS=-static \
-	    LDLIBS="$(shell $(PKG_CONFIG) --static --libs $(STATIC_UV) inih libxxhash) -lutil"
+	$(MAKE) BUILD=build/static LINKING=static
 
 # build/sanitized/nvccw, which the tests run.
-SANITIZED = BUILD=build/sanitized CPPFLAGS=-DARENA_BLOCK_SIZE=0 \
+SANITIZED = BUILD=build/sanitized LINKING=shared CPPFLAGS=-DARENA_BLOCK_SIZE=0 \
     CFLAGS="-O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all"
 sanitized:
 	$(MAKE) $(SANITIZED)

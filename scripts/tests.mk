@@ -28,7 +28,7 @@ test-unit: build-packages
 	ASAN_OPTIONS=detect_leaks=0 build/sanitized/unit-tests
 
 test-e2e: build-packages
-	$(MAKE) -s -j$(JOBS) sanitized
+	$(MAKE) -s -j$(JOBS) all sanitized
 	$(PYTEST) -c tests/pyproject.toml $(or $(T),tests/e2e)
 
 test-slow:

@@ -119,10 +119,13 @@ const char *str_format(Arena *arena, const char *format, ...)
 
 const char *str_vformat(Arena *arena, const char *format, va_list values)
 {
-    va_list measured;
-    va_copy(measured, values);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, measured) + 1;
-    va_end(measured);
+    char first_try[1024]; // measuring alone takes several times as long as formatting
+    va_list copy;
+    va_copy(copy, values);
+    size_t size = (size_t)vsnprintf(first_try, sizeof first_try, format, copy) + 1;
+    va_end(copy);
+    if (size <= sizeof first_try)
+        return arena_copy(arena, first_try, size);
     char *text = arena_alloc(arena, size);
     vsnprintf(text, size, format, values);
     return text;

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { BUILD_SECONDS = 1800, LINES_OF_EVIDENCE = 6 };
+enum { BUILD_SECONDS = 1800, LINES_OF_EVIDENCE = 6, MOST_ENTRIES = 64 };
 
 // nvcc cuts paths at commas, and hands them to a shell in double quotes.
 static void add_store(const Call *call, StrList *stores, const char *folder, const char *name)
@@ -42,11 +42,7 @@ const char *store_choose(const Call *call, const Cache *cache, size_t failures)
 
 static const char *make_parent(const Plan *plan, const char *path)
 {
-    Arena *arena = plan->arena;
-    const char *failure = fs_make_folders(arena, path_parent(arena, plan->env.platform, path));
-    if (!failure && !fs_info(plan->facts->store).is_trusted)
-        return "its folder belongs to another user";
-    return failure;
+    return fs_make_folders(plan->arena, path_parent(plan->arena, plan->env.platform, path));
 }
 
 // Each use compares the file, so damage mends itself, and a sound file keeps its time.
@@ -150,7 +146,17 @@ static bool build(const Plan *plan, const Product *product, Diagnostics *errors)
 
 bool store_supply(const Plan *plan, Diagnostics *errors)
 {
-    for (const Asset *asset = assets; asset->path && plan->shims.count; asset++) {
+    const char *store = plan->facts->store;
+    if (!plan->shims.count && !plan->products.count)
+        return true;
+    const char *fault = fs_make_folders(plan->arena, store);
+    if (!fault && (fs_is_link(store) || !fs_info(store).is_trusted)) // temp folders are shared
+        fault = "it is a link, or belongs to another user";
+    if (fault)
+        return cannot_write(plan, errors, store, fault);
+    cache_trim(plan->arena, plan->env.platform, store, MOST_ENTRIES);
+
+    for (const Asset *asset = assets; asset->path; asset++) {
         const char *name = str_after(asset->path, "shims/");
         if (!name || !is_wanted(plan, name))
             continue;

@@ -53,19 +53,22 @@ static int oldest_first(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static void drop_older_half_if_full(Arena *arena, const Cache *cache)
+void cache_trim(Arena *arena, Platform platform, const char *folder, size_t most)
 {
-    StrList names = fs_list(arena, entries_folder(arena, cache));
-    if (names.count < MOST_FILES)
+    StrList names = fs_list(arena, folder);
+    if (names.count < most)
         return;
-    AgedFile *files = arena_alloc(arena, names.count * sizeof *files);
-    for (size_t i = 0; i < names.count; i++) {
-        files[i].path = entry_path(arena, cache, names.items[i]);
-        files[i].modified = fs_info(files[i].path).modified;
+    LIST(AgedFile) files = {0};
+    LIST_EACH (const char *, name, names) {
+        const char *path = path_join(arena, platform, folder, *name);
+        if (strspn(*name, "0123456789abcdef") == HASH_DIGITS) // or it is the user's
+            LIST_PUSH(arena, &files, (AgedFile){path, fs_info(path).modified});
     }
-    qsort(files, names.count, sizeof *files, oldest_first);
-    for (size_t i = 0; i < names.count - MOST_FILES / 2; i++)
-        fs_remove(files[i].path);
+    if (files.count < most)
+        return;
+    qsort(files.items, files.count, sizeof *files.items, oldest_first);
+    for (size_t i = 0; i < files.count - most / 2; i++)
+        fs_remove_tree(arena, files.items[i].path);
 }
 
 static bool prepare_to_write(Arena *arena, const Cache *cache)
@@ -80,7 +83,7 @@ void cache_put(Arena *arena, const Cache *cache, const char *entry, const char *
 {
     if (!prepare_to_write(arena, cache))
         return;
-    drop_older_half_if_full(arena, cache);
+    cache_trim(arena, cache->platform, entries_folder(arena, cache), MOST_FILES);
     const char *contents = str_format(arena, "%s%s", str_hash(arena, text), text);
     fs_write(arena, entry_path(arena, cache, entry), contents, strlen(contents));
 }

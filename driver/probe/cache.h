@@ -15,3 +15,5 @@ const char *cache_get(Arena *arena, const Cache *cache, const char *entry);
 void cache_put(Arena *arena, const Cache *cache, const char *entry, const char *text);
 // Makes parallel calls that miss the same entry wait for the first. Undone by fs_unlock.
 int cache_lock(Arena *arena, const Cache *cache, const char *entry);
+// Once `folder` holds `most` things named by str_hash, removes the older half of them.
+void cache_trim(Arena *arena, Platform platform, const char *folder, size_t most);

@@ -1,8 +1,6 @@
 """Finding the real nvcc, in each layout, without ever finding nvccw."""
 
 import shutil
-import subprocess
-import sys
 
 import lab
 import pytest
@@ -97,13 +95,6 @@ def test_the_full_toolkit(project):
 
 
 def test_nvidias_wheels(project):
-    def install(venv):
-        wheels = [f"nvidia-{part}==13.0.*" for part in ("cuda-nvcc", "cuda-crt", "nvvm")]
-        wheels += ["nvidia-cuda-runtime==13.0.*", "nvidia-cuda-cccl==13.0.*"]
-        target = venv / "lib/python3/site-packages"
-        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--target", target]
-        subprocess.run([*pip, *wheels], check=True)
-
-    project.env["VIRTUAL_ENV"] = lab.folder("wheels-13.0", install)
+    project.env["VIRTUAL_ENV"] = lab.wheels()
     assert_understood(project)
     assert "site-packages" in project.nvccw("explain", *COMPILE).out
