@@ -37,6 +37,23 @@ static Exit run(Call *call, Command command, Watch *watch)
     return exit;
 }
 
+// Runs nvcc, then the steps that complete its output.
+static Exit run_and_finish(const Planner *planner, const Plan *plan, Watch *watch)
+{
+    Exit exit = run(planner->call, planner_command(planner, plan), watch);
+    if (!exit_is_success(exit))
+        return exit;
+    LIST_EACH (const StrList, step, plan->finish.steps)
+        if (exit_is_success(exit))
+            exit = run(planner->call, store_side_command(plan, *step), watch);
+    LIST_EACH (const char *, file, plan->finish.scratch)
+        fs_remove(*file);
+    LIST_EACH (const char *, file, plan->finish.outputs)
+        if (!exit_is_success(exit))
+            fs_remove(*file);
+    return exit;
+}
+
 // With --run, a new program file means that the program has started.
 static uint64_t program_stamp(const Plan *plan)
 {
@@ -60,7 +77,7 @@ static bool prepare(Planner *planner, Plan *plan)
     Diagnostics errors = {0};
     for (size_t failures = 1;
          !diagnostics_have_error(plan->diagnostics) && !store_supply(plan, &errors); failures++) {
-        if (failures == MOST_STORES) {
+        if (failures == MOST_STORES || errors.items->topic != &topics[TOPIC_STORE]) {
             call_report(call, errors);
             return false;
         }
@@ -130,7 +147,7 @@ Exit command_compile(Call *call, StrList args)
     for (int runs = 1; prepare(&planner, &plan); runs++, plan = next) {
         Watch watch = {.arena = call->arena, .symptoms = plan.symptoms};
         uint64_t stamp = program_stamp(&plan);
-        Exit exit = run(call, planner_command(&planner, &plan), &watch);
+        Exit exit = run_and_finish(&planner, &plan, &watch);
         watch_finish(&watch);
         if (exit_is_success(exit) || exit.was_interrupted || exit.start_failure ||
             has_started_program(&plan, stamp) ||

@@ -9,6 +9,8 @@
 #include "probe/toolkits.h"
 #include "rules/rule.h"
 
+enum { TRIAL_SECONDS = 600 };
+
 // The nvcc setting outranks the toolkit setting, unless that comes from a stronger source.
 static ToolkitWish toolkit_wish(const Settings *settings)
 {
@@ -90,7 +92,8 @@ static StrList skipped_rules(const Call *call)
     return str_split(call->arena, skip ? skip : "", ",");
 }
 
-static Plan decide(const Planner *planner, const Prober *prober, StrList evidence)
+static Plan ask_rules(const Planner *planner, const Prober *prober, StrList evidence,
+                      const char *trial_output)
 {
     Arena *arena = prober->arena;
     const Settings *settings = &planner->call->settings;
@@ -103,6 +106,7 @@ static Plan decide(const Planner *planner, const Prober *prober, StrList evidenc
 
     StrList skipped = skipped_rules(planner->call);
     plan.evidence = evidence;
+    plan.trial_output = trial_output;
     gather_for_spelling(prober, &plan.line, facts);
     rules_apply(&plan, STAGE_SPELLING, skipped);
     if (plan.job.phase != PHASE_NONE && !plan.line.obscurity && !is_refusal(&plan)) {
@@ -118,6 +122,17 @@ static Plan decide(const Planner *planner, const Prober *prober, StrList evidenc
     unchanged.evidence = evidence;
     unchanged.symptoms = plan.symptoms;
     return unchanged;
+}
+
+static Plan decide(const Planner *planner, const Prober *prober, StrList evidence)
+{
+    Plan plan = ask_rules(planner, prober, evidence, NULL);
+    if (!plan.trial.count)
+        return plan;
+    Command trial = store_side_command(&plan, plan.trial);
+    const char *output = "";
+    process_capture(plan.arena, &trial, TRIAL_SECONDS, &output);
+    return ask_rules(planner, prober, evidence, output);
 }
 
 static Diagnostics errors_of(const Plan *plan)

@@ -74,19 +74,31 @@ static bool cannot_write(const Plan *plan, Diagnostics *errors, const char *path
     return false;
 }
 
-static bool run_nvcc(const Plan *plan, const Product *product, const char *draft,
-                     Diagnostics *errors)
+Command store_side_command(const Plan *plan, StrList argv)
 {
     Arena *arena = plan->arena;
     Command command = {.env = plan->env};
     env_set(arena, &command.env, PREPEND_VARIABLE, NULL);
     env_set(arena, &command.env, APPEND_VARIABLE, NULL);
-    strlist_push(arena, &command.argv, plan->facts->toolkit.nvcc);
+    strlist_extend(arena, &command.argv, argv);
+    const char *found = fs_find_program(arena, env_path(arena, &plan->env), argv.items[0]);
+    if (found)
+        command.argv.items[0] = found;
+    return command;
+}
+
+static bool run_nvcc(const Plan *plan, const Product *product, const char *draft,
+                     Diagnostics *errors)
+{
+    Arena *arena = plan->arena;
+    Command command = store_side_command(plan, STRS(plan->facts->toolkit.nvcc));
     strlist_extend(arena, &command.argv, product->args);
     strlist_extend(arena, &command.argv, STRS("-o", draft));
     const char *output = "";
     if (exit_is_success(process_capture(arena, &command, BUILD_SECONDS, &output)))
         return true;
+    if (str_contains(output, "No space left") || str_contains(output, "quota exceeded"))
+        return cannot_write(plan, errors, draft, "the disk is full");
 
     const char *name = path_name(plan->env.platform, product->path);
     Diagnostic *error = diagnostics_add(arena, errors, SEVERITY_ERROR, product->topic,

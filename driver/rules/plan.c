@@ -27,6 +27,15 @@ const char *plan_await(Plan *plan, const char *pattern)
     return NULL;
 }
 
+const char *plan_try(Plan *plan, StrList args)
+{
+    if (plan->trial_output)
+        return plan->trial_output;
+    strlist_push(plan->arena, &plan->trial, plan->facts->toolkit.nvcc);
+    strlist_extend(plan->arena, &plan->trial, args);
+    return "";
+}
+
 void plan_set_ccbin(Plan *plan, const char *value)
 {
     Arg *last = cmdline_last(&plan->line, OPTION_COMPILER_BINDIR);

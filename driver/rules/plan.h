@@ -14,6 +14,13 @@ typedef struct {
     const Topic *topic;
 } Product;
 
+// What completes nvcc's output, once nvcc has succeeded.
+typedef struct {
+    LIST(StrList) steps; // each begins with a program's absolute path, or its name on PATH
+    StrList scratch;     // files to remove afterwards
+    StrList outputs;     // files to remove if a step fails, lest a build tool take them for done
+} Finish;
+
 // How the last run ended.
 typedef struct {
     StrList lines; // of its output, without colour; of a long one, the first and the last
@@ -25,9 +32,10 @@ typedef struct {
     // What the rules go by.
     Arena *arena;
     const Facts *facts;
-    StrList evidence; // the awaited lines that this command's failed runs printed
-    Failure failure;  // in STAGE_FAILURE
-    Job job;          // kept in step with `line`
+    StrList evidence;         // the awaited lines that this command's failed runs printed
+    const char *trial_output; // see plan_try
+    Failure failure;          // in STAGE_FAILURE
+    Job job;                  // kept in step with `line`
 
     // What they decide.
     Cmdline line;
@@ -35,6 +43,8 @@ typedef struct {
     StrList folders; // to make first
     StrList shims;   // to unpack first
     LIST(Product) products;
+    Finish finish;
+    StrList trial;    // see plan_try
     StrList symptoms; // patterns to watch nvcc's output for
     Diagnostics diagnostics;
 
@@ -51,6 +61,9 @@ Diagnostic *plan_refuse(Plan *plan, const char *cause, const char *fix);
 // str_matches). Without one it returns NULL, and the rules are asked again if nvcc prints such a
 // line and fails.
 const char *plan_await(Plan *plan, const char *pattern);
+// Returns what nvcc prints for `args`, with which it must write no file. The first answer is "",
+// and the rules are then asked again. A plan has room for one trial.
+const char *plan_try(Plan *plan, StrList args);
 // Makes `value` the -ccbin in force: in place, since a second one draws a warning.
 void plan_set_ccbin(Plan *plan, const char *value);
 // Returns the place where shims/`name`, a file or a folder, will be when nvcc starts.
