@@ -13,6 +13,13 @@ if(EXISTS "${_nvccw_top}/nvccw-root.ini")
     PATHS "${_nvccw_top}/bin" NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
   set(CUDA_TOOLKIT_ROOT_DIR "${_nvccw_top}" CACHE PATH "The toolkit, for FindCUDA")
   set(CUDAToolkit_BIN_DIR "${_nvccw_top}/bin" CACHE PATH "The toolkit's programs")
+  # CMake learns the real toolkit's headers from nvcc, and C and C++ files need the root's ahead of
+  # them. Naming the real folder as a system one also moves a project's own -I for it to the back.
+  if(EXISTS "${_nvccw_top}/include/nvccw/toolkit")
+    include_directories(SYSTEM
+      "$<$<COMPILE_LANGUAGE:C,CXX>:${_nvccw_top}/include>"
+      "$<$<COMPILE_LANGUAGE:C,CXX>:${_nvccw_top}/include/nvccw/toolkit>")
+  endif()
 else()
   find_program(NVCCW_EXECUTABLE nvccw
     HINTS "${_nvccw_top}/bin" "${_nvccw_top}/../../bin" NO_CMAKE_FIND_ROOT_PATH)
