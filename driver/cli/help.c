@@ -3,7 +3,8 @@
 #include "diag/topics.h"
 #include "rules/rule.h"
 
-typedef LIST(const Topic *) Topics;
+#include <stdlib.h>
+#include <string.h>
 
 static const char usage[] =
     "nvccw stands in for NVIDIA's nvcc. The build works, or it stops with the cause and the fix.\n"
@@ -22,26 +23,52 @@ static const char usage[] =
     "  NVCCW_SKIP           rules to switch off, by name or code\n"
     "  NVCCW_QUIET          true: print warnings and errors, but no notes\n"
     "  NVCCW_LAUNCHER       a program to run nvcc through, such as ccache\n"
-    "  NVCCW_CACHE_DIR      where answers from compilers are kept\n"
-    "\n"
-    "Topics:\n"
-    "\n";
+    "  NVCCW_CACHE_DIR      where answers from compilers are kept\n";
+
+// By the first digit of a code.
+static const char *const subjects[] = {
+    "nvccw itself",
+    "Host compiler, folders and options files",
+    "Flags, GPU architectures and header clashes",
+    "Windows",
+    "cuBLAS in device code",
+    "Removed API",
+    "Failures that show only once nvcc has run",
+};
+
+static int by_code(const void *a, const void *b)
+{
+    return strcmp((*(const Topic *const *)a)->code, (*(const Topic *const *)b)->code);
+}
 
 static Topics all_topics(Arena *arena)
 {
-    Topics all = {0};
+    Topics all = rules_topics(arena);
     for (int id = 0; id < TOPIC_COUNT; id++)
         LIST_PUSH(arena, &all, &topics[id]);
-    for (const Rule *const *rule = rules; *rule; rule++)
-        LIST_PUSH(arena, &all, &(*rule)->topic);
+    qsort(all.items, all.count, sizeof *all.items, by_code);
     return all;
+}
+
+static void print_index(Arena *arena, Topics all)
+{
+    for (size_t digit = 0; digit < COUNT_OF(subjects); digit++) {
+        const char *heading = str_format(arena, "\n%s:\n", subjects[digit]);
+        LIST_EACH (const Topic *, topic, all) {
+            if (!str_starts_with((*topic)->code, str_format(arena, "NW%zu", digit)))
+                continue;
+            stream_print(STREAM_OUT, str_format(arena, "%s  %s  %-20s %s\n", heading,
+                                                (*topic)->code, (*topic)->name, (*topic)->summary));
+            heading = "";
+        }
+    }
 }
 
 static void print_topic(Arena *arena, const Topic *topic)
 {
     stream_print(STREAM_OUT, str_format(arena, "%s %s: %s\n\n%s", topic->code, topic->name,
                                         topic->summary, topic->help));
-    if (rules_find(topic->name))
+    if (topics_find(rules_topics(arena), topic->name))
         stream_print(STREAM_OUT,
                      str_format(arena, "\nNVCCW_SKIP=%s switches this rule off.\n", topic->name));
 }
@@ -52,23 +79,17 @@ Exit command_help(Call *call, StrList args)
     Topics all = all_topics(arena);
     if (!args.count) {
         stream_print(STREAM_OUT, usage);
-        LIST_EACH (const Topic *, topic, all)
-            stream_print(STREAM_OUT, str_format(arena, "  %s  %-18s %s\n", (*topic)->code,
-                                                (*topic)->name, (*topic)->summary));
+        print_index(arena, all);
         return exit_success;
     }
 
     const char *wanted = args.items[0];
-    StrList names = {0};
-    LIST_EACH (const Topic *, topic, all) {
-        if (topic_is_called(*topic, wanted)) {
-            print_topic(arena, *topic);
-            return exit_success;
-        }
-        strlist_extend(arena, &names, STRS((*topic)->name, (*topic)->code));
-    }
-    return call_fail(call, &topics[TOPIC_USAGE],
-                     str_format(arena, "there is no topic '%s'; did you mean '%s'?", wanted,
-                                str_nearest(arena, wanted, names)),
-                     "`nvccw help` lists them all");
+    const Topic *topic = topics_find(all, wanted);
+    if (!topic)
+        return call_fail(call, &topics[TOPIC_USAGE],
+                         str_format(arena, "there is no topic '%s'; did you mean '%s'?", wanted,
+                                    topics_nearest(arena, all, wanted)),
+                         "`nvccw help` lists them all");
+    print_topic(arena, topic);
+    return exit_success;
 }

@@ -19,3 +19,19 @@ bool topic_is_called(const Topic *topic, const char *name)
 {
     return str_equal_ignoring_case(topic->name, name) || str_equal_ignoring_case(topic->code, name);
 }
+
+const Topic *topics_find(Topics list, const char *name)
+{
+    LIST_EACH (const Topic *, topic, list)
+        if (topic_is_called(*topic, name))
+            return *topic;
+    return NULL;
+}
+
+const char *topics_nearest(Arena *arena, Topics list, const char *name)
+{
+    StrList names = {0};
+    LIST_EACH (const Topic *, topic, list)
+        strlist_extend(arena, &names, STRS((*topic)->name, (*topic)->code));
+    return str_nearest(arena, name, names);
+}

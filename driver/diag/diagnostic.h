@@ -11,6 +11,8 @@ typedef struct {
     const char *help;    // the longer story, for `nvccw help NAME`
 } Topic;
 
+typedef LIST(const Topic *) Topics;
+
 typedef enum {
     SEVERITY_DETAIL, // shown by `nvccw explain` alone
     SEVERITY_NOTE,
@@ -35,3 +37,7 @@ Diagnostic *diagnostics_add(Arena *arena, Diagnostics *list, Severity severity, 
 bool diagnostics_have_error(Diagnostics list);
 // By its name or its code, in any letter case.
 bool topic_is_called(const Topic *topic, const char *name);
+// Likewise; NULL if there is none.
+const Topic *topics_find(Topics list, const char *name);
+// The name or code that `name` is most likely a misspelling of.
+const char *topics_nearest(Arena *arena, Topics list, const char *name);

@@ -21,7 +21,10 @@ extern const Rule *const rules[];
 
 // By name or code, in any letter case; NULL if there is none.
 const Rule *rules_find(const char *name);
-// Applies a stage's rules, but for those that `skipped` names, until one refuses.
+// All that can be switched off: the rules, then the known failures.
+Topics rules_topics(Arena *arena);
+// Applies a stage's rules, but for those that `skipped` names, until one refuses. In STAGE_FAILURE
+// the known failures come after them.
 void rules_apply(Plan *plan, Stage stage, StrList skipped);
 // Turns each repair into a refusal that says what to change, and `excuse` for not doing it.
 void rules_forbid_repairs(Plan *plan, const char *excuse);
