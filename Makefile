@@ -6,7 +6,8 @@ BUILD ?= build
 PLATFORM ?= posix
 
 PACKAGES := libuv inih libxxhash
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+    -Wno-missing-field-initializers
 DRIVER_FLAGS = -std=c11 -D_GNU_SOURCE -Idriver $(shell $(PKG_CONFIG) --cflags $(PACKAGES))
 
 # Loading shared libraries would be a third of nvccw's cost, so archives are used where all exist.

@@ -10,6 +10,7 @@ BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libuv1-dev libinih-dev libxxhash-
 test:
 	$(MAKE) lint
 	$(MAKE) test-unit
+	$(MAKE) test-fuzz
 	$(MAKE) test-e2e T="$(wildcard tests/e2e tests/windows)"
 
 build-packages:

@@ -69,14 +69,13 @@ static const char *read_release(Loader *loader, const char *text)
 static const char *read_rules(Loader *loader, const char *text)
 {
     Arena *arena = loader->arena;
-    StrList known = {0}, names = str_split(arena, text, ", \t");
-    for (const Rule *const *rule = rules; *rule; rule++)
-        strlist_push(arena, &known, (*rule)->topic.name);
+    Topics known = rules_topics(arena);
+    StrList names = str_split(arena, text, ", \t");
     LIST_EACH (const char *, name, names)
-        if (!rules_find(*name))
+        if (!topics_find(known, *name))
             complain(loader, SEVERITY_WARNING,
                      str_format(arena, "there is no rule '%s'; did you mean '%s'?", *name,
-                                str_nearest(arena, *name, known)));
+                                topics_nearest(arena, known, *name)));
     return str_join(arena, names, ",");
 }
 

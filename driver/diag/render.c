@@ -5,10 +5,12 @@
 // Notes and warnings leave the other lines to the errors that may follow them.
 enum { MOST_REMARK_LINES = 6, LONGEST_LINE = 1000 };
 
-// Users' text can hold anything, and must not start a line of its own.
+// Users' text can hold anything. It must not start a line of its own, nor hide a fault, as the
+// no-break space of a line pasted from a web page would.
 static const char *one_line(Arena *arena, const char *text)
 {
     Buffer line = {0};
+    text = str_replace(arena, text, "\xC2\xA0", "<no-break space>");
     for (; *text; text++) {
         unsigned char byte = (unsigned char)*text;
         bool continues_character = (byte & 0xC0) == 0x80;

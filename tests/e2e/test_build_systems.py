@@ -144,7 +144,9 @@ def test_cmakes_find_modules(project, text, way, release):
     [("4", ""), ("3.25", "include_directories(${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})")],
 )
 def test_the_toolchain_file_serves_old_code_in_both_languages(project, release, ending):
-    text = LANGUAGE.replace("target_link_libraries(app CUDA::cudart)", ending) if ending else LANGUAGE
+    text = (
+        LANGUAGE.replace("target_link_libraries(app CUDA::cudart)", ending) if ending else LANGUAGE
+    )
     cmake = use_cmake(project, release, text)
     project.write("main.cpp", SOURCES["main.cpp"].replace("puts", "cudaThreadExit(); puts"))
     toolchain = set_up(project) / "cmake/nvccw.cmake"

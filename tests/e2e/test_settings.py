@@ -58,13 +58,14 @@ def test_a_file_as_people_save_it_is_read_whole(project, text):
     ("contents", "cause"),
     [
         ("\nmode = fix\n", "nvccw.ini:2: 'fix' is not a mode"),
+        ("mode =\u00a0off", "'<no-break space>off' is not a mode"),
         ("quiet = perhaps", "nvccw.ini:1: 'perhaps' is not true or false"),
         ("toolkit = latest", "'latest' is not a CUDA release"),
         ("mode = off\njust words\n", "nvccw.ini:2: expected 'key = value'"),
         ("mode = off".encode("utf-16"), "UTF-16"),
         ("#" * (2 << 20), "limit of 1024 KiB"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_setting_stops_the_build_with_its_place(project, contents, cause):
     project.write("nvccw.ini", contents)
