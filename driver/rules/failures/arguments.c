@@ -88,8 +88,8 @@ static const char *suspicion(const Plan *plan, const Arg *input, const Arg *befo
     if (before && before->kind == ARG_OPTION && *before->value)
         return str_format(arena, "if [%s] belongs to [%s], quote them as one; otherwise remove it",
                           word, arg_text(arena, before));
-    if (cmdline_has(&plan->line, OPTION_X))
-        return NULL;
+    if (cmdline_has(&plan->line, OPTION_X) || str_starts_with(word, "__cmake"))
+        return NULL; // CMake's probe is meant to fail
     return str_format(arena, "remove [%s], or if it is source, name its language: -x cu", word);
 }
 

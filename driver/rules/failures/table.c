@@ -115,7 +115,7 @@ const KnownFailure known_failures[] = {
         {"*error*traditional preprocessor is used*"},
         .cause = "this toolkit's Thrust, CUB and libcu++ refuse cl.exe's traditional preprocessor",
         .fix =
-            "add -Xcompiler /Zc:preprocessor, and check your own macros: it expands some differently",
+            "add -Xcompiler /Zc:preprocessor, and check your macros: some expand differently",
     },
 
     {
