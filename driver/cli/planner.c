@@ -35,16 +35,21 @@ static const char *find_launcher(const Call *call, Diagnostics *problems)
     return path;
 }
 
+bool planner_start(Planner *planner, Call *call, StrList argv, Prober prober, Diagnostics *problems)
+{
+    *planner = (Planner){call, prober, .argv = argv};
+    planner->store = store_choose(call, &prober.cache, 0);
+    planner->launcher = find_launcher(call, problems);
+    return toolkits_find(&prober, toolkit_wish(&call->settings), &planner->toolkit, problems);
+}
+
 bool planner_open(Planner *planner, Call *call, StrList argv, bool may_write_cache)
 {
     if (!call_load_settings(call))
         return false;
     Diagnostics problems = {0};
-    *planner = (Planner){call, call_prober(call, may_write_cache), .argv = argv};
-    planner->store = store_choose(call, &planner->prober.cache, 0);
-    planner->launcher = find_launcher(call, &problems);
-    bool is_found = toolkits_find(&planner->prober, toolkit_wish(&call->settings),
-                                  &planner->toolkit, &problems);
+    bool is_found =
+        planner_start(planner, call, argv, call_prober(call, may_write_cache), &problems);
     call_report(call, problems);
     return is_found;
 }

@@ -13,7 +13,10 @@ typedef struct {
     StrList argv; // the user's, without the program
 } Planner;
 
-// Finds the toolkit. False, after saying why, if there is none.
+// Finds the toolkit. False, with an error added, if there is none.
+bool planner_start(Planner *planner, Call *call, StrList argv, Prober prober,
+                   Diagnostics *problems);
+// Loads the settings, starts, and says what is wrong.
 bool planner_open(Planner *planner, Call *call, StrList argv, bool may_write_cache);
 // `evidence` is what earlier runs of this command printed. A refusal has errors among its
 // diagnostics, and no repairs.

@@ -5,9 +5,7 @@
 // Notes and warnings leave the other lines to the errors that may follow them.
 enum { MOST_REMARK_LINES = 6, LONGEST_LINE = 1000 };
 
-// Users' text can hold anything. It must not start a line of its own, nor hide a fault, as the
-// no-break space of a line pasted from a web page would.
-static const char *one_line(Arena *arena, const char *text)
+const char *render_one_line(Arena *arena, const char *text)
 {
     Buffer line = {0};
     text = str_replace(arena, text, "\xC2\xA0", "<no-break space>");
@@ -26,7 +24,8 @@ static const char *one_line(Arena *arena, const char *text)
 
 static void add_indented(Arena *arena, StrList *lines, const char *label, const char *text)
 {
-    strlist_push(arena, lines, str_format(arena, "nvccw:   %s%s", label, one_line(arena, text)));
+    strlist_push(arena, lines,
+                 str_format(arena, "nvccw:   %s%s", label, render_one_line(arena, text)));
 }
 
 StrList render_diagnostic(Arena *arena, const Diagnostic *diagnostic)
@@ -37,8 +36,8 @@ StrList render_diagnostic(Arena *arena, const Diagnostic *diagnostic)
     // "origin: error CODE: text" is the form that MSBuild's error list picks up.
     strlist_push(arena, &lines,
                  str_format(arena, "nvccw: %s %s: %s%s%s", labels[diagnostic->severity],
-                            diagnostic->topic->code, one_line(arena, diagnostic->cause),
-                            change ? "; " : "", one_line(arena, change ? change : "")));
+                            diagnostic->topic->code, render_one_line(arena, diagnostic->cause),
+                            change ? "; " : "", render_one_line(arena, change ? change : "")));
     LIST_EACH (const char *, detail, diagnostic->details)
         add_indented(arena, &lines, "", *detail);
     if (diagnostic->fix)

@@ -12,6 +12,9 @@ typedef struct {
     size_t lines;
 } Report;
 
+// Users' text can hold anything. It must not start a line of its own, nor hide a fault, as the
+// no-break space of a line pasted from a web page would.
+const char *render_one_line(Arena *arena, const char *text);
 // All the lines of one diagnostic, each beginning "nvccw:", with no line ends.
 StrList render_diagnostic(Arena *arena, const Diagnostic *diagnostic);
 // The text to print for the diagnostics that `report` has not yet seen and has room for.
