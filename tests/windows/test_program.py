@@ -1,0 +1,43 @@
+"""nvccw.exe as a Windows program: its file, arguments, exit codes and children."""
+
+import re
+import subprocess
+
+import pytest
+import studio
+from wine import MINGW, NVCCW, nvccw_exe
+
+COMPILE = ["-c", "k.cu"]
+
+
+def test_it_is_one_small_file_that_needs_only_windows():
+    listing = subprocess.check_output([f"{MINGW}-objdump", "-p", nvccw_exe()], text=True)
+    imports = {name.lower() for name in re.findall(r"DLL Name: (\w+)", listing)}
+    system = {"advapi32", "iphlpapi", "msvcrt", "psapi", "user32", "userenv", "version", "ws2_32"}
+    assert imports - system == {"kernel32"}
+    assert nvccw_exe().stat().st_size < 600_000
+
+
+def test_arguments_and_variables_reach_nvcc_intact(windows):
+    words = ['a"b', "dir x\\", "", "a\tb", "%PATH%", "&^|", "*.cu", "目录 é", "🙂", '\\\\"', "a,b"]
+    args = [word for each in words for word in ("-Xptxas", each)] + ["--list-gpu-code"]
+    windows.use_recorder().nvccw(*args, env={"ODD": "目录=🙂"}).succeeds()
+    call = windows.calls("nvcc.exe")[-1]
+    assert (call.args, call.env["ODD"]) == (args, "目录=🙂")
+
+
+@pytest.mark.parametrize("status", [2, 256, 259, 0xC0000005, 0xFFFFFFFF])
+def test_an_exit_code_survives(windows, status):
+    studio.install(windows, 2022).prompt()
+    assert windows.use_recorder(status=str(status)).nvccw(*COMPILE).status == status
+
+
+def test_it_works_renamed_to_nvcc_ahead_on_path(windows):
+    studio.install(windows, 2022).prompt()
+    windows.use_nvidia().put_on_path(r"N:\cu13\bin")
+    for folder in r"D:\second copy", r"D:\目录":
+        windows.write(rf"{folder}\nvcc.exe", windows.host(NVCCW).read_bytes())
+        windows.put_on_path(folder)
+    result = windows.run(r"D:\目录\nvcc.exe", "-G0", *COMPILE, env={"CUDA_PATH": None}).succeeds()
+    assert "NW103" in result.said
+    assert windows.host("k.obj").exists()
