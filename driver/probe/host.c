@@ -112,7 +112,7 @@ Host host_probe(const Prober *prober, const Facts *facts, const Cmdline *line,
     const Toolkit *toolkit = &facts->toolkit;
     Host host = {0};
     const char *found_by = read_request(prober, facts, line, &host);
-    if (!toolkit->host_config)
+    if (!toolkit->host_config || prober->env->platform == PLATFORM_WINDOWS)
         return host;
     find_current(prober, toolkit, found_by, &host);
 

@@ -136,7 +136,8 @@ static int cmd(void)
 {
     wchar_t autorun[LONGEST];
     DWORD size = sizeof autorun;
-    const wchar_t *shell = L"C:\\windows\\system32\\cmd.exe", *command = wcsstr(arguments(), L"/c ");
+    const wchar_t *shell = L"C:\\windows\\system32\\cmd.exe",
+                  *command = wcsstr(arguments(), L"/c ");
     if (!command || !wcscmp(words[0], L"/d") ||
         RegGetValueW(HKEY_CURRENT_USER, // NOLINT(performance-no-int-to-ptr)
                      L"Software\\Microsoft\\Command Processor", L"AutoRun", RRF_RT_REG_SZ, NULL,
@@ -212,8 +213,9 @@ static bool passes_gates(void)
         number_after(L"__CUDACC_VER_MAJOR__=") * 100 + number_after(L"__CUDACC_VER_MINOR__=") >=
             limits[0] * 100 + limits[1])
         return true;
-    fprintf(stderr, "yvals_core.h(902): error: static assertion failed with \"error STL1002: "
-                    "Unexpected compiler version, expected CUDA %ld.%ld or newer.\"\r\n",
+    fprintf(stderr,
+            "yvals_core.h(902): error: static assertion failed with \"error STL1002: "
+            "Unexpected compiler version, expected CUDA %ld.%ld or newer.\"\r\n",
             limits[0], limits[1]);
     return false;
 }
@@ -291,7 +293,8 @@ static int cl(void)
     return status;
 }
 
-// Any other program prints its .version, .help or .output, runs its .run, and ends with its .status.
+// Any other program prints its .version, .help or .output, runs its .run, and ends with its
+// .status.
 static int scripted(void)
 {
     const char *answer = option(L"-version") ? script(L".version") : NULL;

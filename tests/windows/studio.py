@@ -7,7 +7,12 @@ from wine import PROGRAMS, PROGRAMS_X86
 VSWHERE = rf"{PROGRAMS_X86}\Microsoft Visual Studio\Installer\vswhere.exe"
 OLD_RELEASES = {2008: 9, 2010: 10, 2012: 11, 2013: 12, 2015: 14}
 OLD_COMPILERS = {2008: 15, 2010: 16, 2012: 17, 2013: 18, 2015: 19}
-USUAL_TOOLSETS = {2017: "14.16.27023", 2019: "14.29.30133", 2022: "14.44.35207", 2026: "14.50.35717"}
+USUAL_TOOLSETS = {
+    2017: "14.16.27023",
+    2019: "14.29.30133",
+    2022: "14.44.35207",
+    2026: "14.50.35717",
+}
 # From which _MSC_VER on the STL asks for which CUDA.
 STL_GATES = {1929: (10, 1), 1934: (11, 6), 1941: (12, 4), 1951: (13, 2)}
 
@@ -31,8 +36,8 @@ set H=x64
 set A=x64
 if "%1"=="x86" set A=x86
 if "%1"=="x86" set H=x86
-if "%1"=="x86_x64" set H=x86
-if "%1"=="x64_x86" set A=x86
+if "%1"=="x86_amd64" set H=x86
+if "%1"=="amd64_x86" set A=x86
 set "PATH=%T%\bin\Host%H%\%A%;%T%\bin\Host%H%\%H%;%PATH%"
 set "INCLUDE=%T%\include;%INCLUDE%"
 set "LIB=%T%\lib\%A%;%LIB%"
@@ -98,7 +103,9 @@ def install(windows, year, *toolsets, edition="Community", root=None):
         add_toolset(studio, toolset)
 
     build = rf"{root}\VC\Auxiliary\Build"
-    script(windows, rf"{build}\vcvarsall.bat", VCVARSALL.format(root=root, default=studio.toolsets[0]))
+    script(
+        windows, rf"{build}\vcvarsall.bat", VCVARSALL.format(root=root, default=studio.toolsets[0])
+    )
     script(windows, rf"{build}\vcvars64.bat", f'@call "{build}\\vcvarsall.bat" x64 %*\n')
     script(windows, rf"{build}\Microsoft.VCToolsVersion.default.txt", f"{studio.toolsets[0]}\n")
     instances = windows.host(f"{VSWHERE}.instances")
@@ -111,7 +118,9 @@ def add_toolset(studio, toolset):
     _, minor, build = map(int, toolset.split("."))
     for host in "x86", "x64":
         for target in "x86", "x64":
-            studio.windows.standin(rf"{studio.bin(toolset, host, target)}\cl.exe", (19, minor, build))
+            studio.windows.standin(
+                rf"{studio.bin(toolset, host, target)}\cl.exe", (19, minor, build)
+            )
     gates = [cuda for first, cuda in STL_GATES.items() if first <= 1900 + minor]
     header = rf"{studio.root}\VC\Tools\MSVC\{toolset}\include\yvals_core.h"
     studio.windows.write(header, YVALS_CORE.format(*gates[-1]) if gates else "")
@@ -126,7 +135,9 @@ def install_old(windows, year, edition):
         windows.standin(rf"{studio.bin(None, *pair)}\cl.exe", (OLD_COMPILERS[year], 0, 30729))
     script(windows, rf"{studio.root}\VC\vcvarsall.bat", OLD_VCVARSALL.format(root=studio.root))
     windows.write(rf"{studio.root}\VC\include\crtdefs.h")
-    product = "VisualStudio" if edition != "Express" else "VCExpress" if year < 2012 else "WDExpress"
+    product = (
+        "VisualStudio" if edition != "Express" else "VCExpress" if year < 2012 else "WDExpress"
+    )
     key = rf"HKLM\SOFTWARE\Wow6432Node\Microsoft\{product}\{release}\Setup\VC"
     windows.set_registry(key, "ProductDir", f"{studio.root}\\VC\\")
     return studio
