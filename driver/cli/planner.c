@@ -177,6 +177,20 @@ Diagnostics planner_advise(const Planner *planner, const Plan *plan, Failure fai
     return advice.diagnostics;
 }
 
+// ccache does not see nvcc's variables, and would serve an object that was built with others.
+static Cmdline without_variables(const Plan *plan)
+{
+    Cmdline line = plan->line;
+    if (line.obscurity)
+        return line;
+    LIST_EACH (const Arg, arg, line.args)
+        line.is_flattened |= arg->words->origin->kind == ORIGIN_VARIABLE;
+    if (plan->facts->host.request && !cmdline_has(&line, OPTION_COMPILER_BINDIR))
+        cmdline_add(plan->arena, &line, STRS("-ccbin", plan->facts->host.request));
+    cmdline_commit(plan->arena, &line);
+    return line;
+}
+
 Command planner_command(const Planner *planner, const Plan *plan)
 {
     Arena *arena = plan->arena;
@@ -184,6 +198,7 @@ Command planner_command(const Planner *planner, const Plan *plan)
     if (planner->launcher)
         strlist_push(arena, &command.argv, planner->launcher);
     strlist_push(arena, &command.argv, planner->toolkit.nvcc);
-    strlist_extend(arena, &command.argv, cmdline_render(arena, &plan->line, &command.env));
+    Cmdline line = planner->launcher ? without_variables(plan) : plan->line;
+    strlist_extend(arena, &command.argv, cmdline_render(arena, &line, &command.env));
     return command;
 }
