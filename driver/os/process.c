@@ -9,6 +9,7 @@ enum {
     CHUNK_SIZE = 16384,
     LARGEST_CAPTURE = 4 << 20,
     QUIET_MILLISECONDS = 25,
+    PAUSE_MILLISECONDS = 200,
     GRACE_MILLISECONDS = 500
 };
 
@@ -66,12 +67,21 @@ static void lend_chunk(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
     *buffer = uv_buf_init(child->chunk, sizeof child->chunk);
 }
 
+static void on_pause(uv_timer_t *timer)
+{
+    Child *child = timer->loop->data;
+    child->sink(child->context, STREAM_ERR, "", 0);
+}
+
 static void on_output(uv_stream_t *pipe, ssize_t count, const uv_buf_t *buffer)
 {
     Child *child = pipe->loop->data;
     Stream stream = ((Channel *)pipe)->stream;
     child->has_spoken = true;
-    if (count >= 0 && child->sink(child->context, stream, buffer->base, (size_t)count))
+    if (child->is_running && !child->is_aside && !child->received_signal)
+        uv_timer_start(&child->timer, on_pause, PAUSE_MILLISECONDS, 0);
+    if (count == 0 ||
+        (count > 0 && child->sink(child->context, stream, buffer->base, (size_t)count)))
         return;
     close_handle((uv_handle_t *)pipe, NULL);
     child->open_channels--;

@@ -18,7 +18,8 @@ typedef struct {
 
 bool exit_is_success(Exit exit);
 
-// Receives a child's output as it comes. Returning false closes that stream.
+// Receives a child's output as it comes. Returning false closes that stream. A count of 0 says
+// that the child has paused.
 typedef bool OutputSink(void *context, Stream stream, const char *bytes, size_t count);
 
 // Runs a command in our place: it has our stdin, descriptors and signals, and sees a terminal
