@@ -15,6 +15,17 @@ bool cmdline_has(const Cmdline *line, OptionId option)
     return cmdline_last(line, option) != NULL;
 }
 
+bool cmdline_has_doubtful_option(const Cmdline *line)
+{
+    bool is_strict = !cmdline_has(line, OPTION_FORWARD_UNKNOWN_TO_HOST_COMPILER);
+    LIST_EACH (const Arg, arg, line->args)
+        if ((arg->kind == ARG_UNKNOWN_OPTION && is_strict) || arg->option == OPTION_DEVICE_DEBUG ||
+            arg->option == OPTION_WERROR ||
+            (arg->option == OPTION_STD && !str_starts_with(arg->value, "c++")))
+            return true;
+    return false;
+}
+
 const char *arg_text(Arena *arena, const Arg *arg)
 {
     const Word *words = arg->words;

@@ -61,6 +61,8 @@ Cmdline cmdline_parse(Arena *arena, Platform platform, StrList argv, const Env *
 // The one that counts, since the last wins; NULL if there is none.
 Arg *cmdline_last(const Cmdline *line, OptionId option);
 bool cmdline_has(const Cmdline *line, OptionId option);
+// Whether the line has an option that only the toolkit's own help can vouch for.
+bool cmdline_has_doubtful_option(const Cmdline *line);
 // As the user wrote it, for messages, with its origin unless that is argv.
 const char *arg_text(Arena *arena, const Arg *arg);
 

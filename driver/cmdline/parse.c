@@ -2,6 +2,7 @@
 
 #include "cmdline/words.h"
 
+#include <ctype.h>
 #include <string.h>
 
 const Origin argv_origin = {.kind = ORIGIN_ARGV, .name = "the command line"};
@@ -31,7 +32,7 @@ static void give_up(Parser *parser, bool is_doomed, const char *name, const char
     parser->line->is_doomed = is_doomed;
 }
 
-static Words read_options_file(Parser *parser, const char *path)
+static Words read_options_file(Parser *parser, const char *path, Splitter *split)
 {
     Arena *arena = parser->arena;
     const char *name = str_format(arena, "options file %s", path);
@@ -54,13 +55,33 @@ static Words read_options_file(Parser *parser, const char *path)
         give_up(parser, true, name, "it is saved as UTF-16, and must be UTF-8");
     else if (strlen(text) != contents.count)
         give_up(parser, false, name, "it holds a NUL byte");
-    else if (!words_from_options_file(arena, parser->line->platform,
-                                      text + (origin.has_byte_order_mark ? strlen(mark) : 0),
-                                      &texts))
+    else if (!split(arena, parser->line->platform,
+                    text + (origin.has_byte_order_mark ? strlen(mark) : 0), &texts))
         give_up(parser, true, name, "it ends inside quotes, or in a backslash");
     else
         words_push(arena, &words, texts, arena_copy(arena, &origin, sizeof origin));
     return words;
+}
+
+// nvcc knows nothing of gcc's @file, and would take it for an input. It may even be one.
+static bool is_response_file(Parser *parser, const Word *word)
+{
+    const char *text = word->text;
+    if (text[0] != '@' || word->is_expanded)
+        return text[0] == '@';
+    FileReader *read = parser->line->read;
+    return read(parser->arena, text, CMDLINE_MOST_FILE_BYTES, &(Buffer){0}) &&
+           !read(parser->arena, text + 1, CMDLINE_MOST_FILE_BYTES, &(Buffer){0});
+}
+
+// gcc's -O and -Werror take no value. nvcc's would swallow the next word and fail on it, so that
+// word is left to be what the user meant.
+static bool is_bare_gcc_flag(const char *text, const char *next)
+{
+    if (str_equal(text, "-O"))
+        return !next || (*next && *next != '+' && !isdigit((unsigned char)*next)) ||
+               strchr(next, '.');
+    return str_equal(text, "-Werror") && (!next || *next == '-' || strpbrk(next, "@./"));
 }
 
 static Arg parse_arg(Parser *parser, const Word *words, size_t available)
@@ -69,11 +90,14 @@ static Arg parse_arg(Parser *parser, const Word *words, size_t available)
     Arg arg = {.words = words, .word_count = 1};
     arg.option = option_find(text, &arg.value);
     bool is_flag = options[arg.option].shape == SHAPE_FLAG;
-    if (arg.option == OPTION_NONE || (is_flag && arg.value)) {
+    if (is_response_file(parser, words)) {
+        arg.option = OPTION_OPTIONS_FILE;
+        arg.value = text + 1;
+    } else if (arg.option == OPTION_NONE || (is_flag && arg.value)) {
         arg.kind = text[0] == '-' && text[1] ? ARG_UNKNOWN_OPTION : ARG_INPUT;
         arg.option = OPTION_NONE;
         arg.value = text;
-    } else if (is_flag) {
+    } else if (is_flag || is_bare_gcc_flag(text, available > 1 ? words[1].text : NULL)) {
         arg.value = "";
     } else if (!arg.value && available > 1) {
         arg.value = words[arg.word_count++].text;
@@ -98,14 +122,17 @@ static void parse_scope(Parser *parser, Words words) // NOLINT(misc-no-recursion
             continue;
 
         first->is_expanded = true;
-        StrList paths = option_values(parser->arena, arg.option, arg.value);
+        bool is_gcc_style = first->text[0] == '@';
+        Splitter *split = is_gcc_style ? words_from_response_file : words_from_options_file;
+        StrList paths =
+            is_gcc_style ? STRS(arg.value) : option_values(parser->arena, arg.option, arg.value);
         parser->depth++;
         for (size_t j = 0; j < paths.count && !parser->line->obscurity; j++) {
             if (parser->depth > CMDLINE_DEEPEST_FILE)
                 give_up(parser, true, paths.items[j],
                         "options files include each other in a circle, or nest over 15 deep");
             else
-                parse_scope(parser, read_options_file(parser, paths.items[j]));
+                parse_scope(parser, read_options_file(parser, paths.items[j], split));
         }
         parser->depth--;
     }

@@ -45,6 +45,30 @@ bool words_from_options_file(Arena *arena, Platform platform, const char *text, 
     return is_whole;
 }
 
+bool words_from_response_file(Arena *arena, Platform platform, const char *text, StrList *words)
+{
+    const char *blanks = " \t\r\n\f\v";
+    bool is_posix = platform == PLATFORM_POSIX;
+    while (*(text += strspn(text, blanks))) {
+        Buffer word = {0};
+        char quote = '\0';
+        for (; *text && (quote || !strchr(blanks, *text)); text++) {
+            if (*text == '\\' && (is_posix ? text[1] != '\0' : text[1] == '"'))
+                buffer_add_char(arena, &word, *++text);
+            else if (*text == quote)
+                quote = '\0';
+            else if (!quote && (*text == '"' || (*text == '\'' && is_posix)))
+                quote = *text;
+            else
+                buffer_add_char(arena, &word, *text);
+        }
+        if (quote)
+            return false;
+        strlist_push(arena, words, buffer_text(&word));
+    }
+    return true;
+}
+
 bool words_from_variable(Arena *arena, const char *text, StrList *words)
 {
     return split(arena, text, " \t", false, words);

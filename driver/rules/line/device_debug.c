@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/line/line.h"
 
 static bool needs_level(Plan *plan)
 {
@@ -30,6 +30,8 @@ static void apply(Plan *plan)
 {
     Arena *arena = plan->arena;
     Cmdline *line = &plan->line;
+    if (line_is_query(plan))
+        return;
     for (size_t i = 0; i < line->args.count; i++) {
         Arg *arg = &line->args.items[i], *next = i + 1 < line->args.count ? arg + 1 : NULL;
         if (has_joined_level(arg) && !needs_level(plan))

@@ -1,0 +1,59 @@
+#include "rules/line/line.h"
+
+// The name that nvcc has for a GNU or draft name of C++; NULL for any other.
+static const char *standard_name(Arena *arena, const char *name)
+{
+    static const char *const drafts[][2] = {
+        {"98", "03"}, {"0x", "11"}, {"1y", "14"}, {"1z", "17"},
+        {"2a", "20"}, {"2b", "23"}, {"2c", "26"},
+    };
+    if (!line_word_is_among(name, "c++* gnu++*"))
+        return NULL;
+    const char *year = str_after(name, "++");
+    for (size_t i = 0; i < COUNT_OF(drafts); i++)
+        if (str_equal(year, drafts[i][0]))
+            year = drafts[i][1];
+    const char *standard = str_format(arena, "c++%s", year);
+    return str_is_number(year) && !str_equal(standard, name) ? standard : NULL;
+}
+
+static bool is_c(const char *name)
+{
+    return line_word_is_among(name, "c1* c2* c8* c9* gnu1* gnu2* gnu8* gnu9* iso9899:*");
+}
+
+static void apply(Plan *plan)
+{
+    Arena *arena = plan->arena;
+    const char *help = plan->facts->toolkit.help;
+    const Arg *last = cmdline_last(&plan->line, OPTION_STD);
+    bool is_posix = plan->env.platform == PLATFORM_POSIX;
+    LIST_EACH (Arg, arg, plan->line.args) {
+        if (arg->option != OPTION_STD ||
+            (help && str_contains(help, str_format(arena, "'%s'", arg->value))))
+            continue;
+        StrList words = {0};
+        const char *standard = standard_name(arena, arg->value);
+        if (standard)
+            strlist_push(arena, &words, str_format(arena, "-std=%s", standard));
+        // nvcc gives gcc the strict dialect first, so this one wins.
+        if (is_posix && (is_c(arg->value) || (standard && *arg->value == 'g' && arg == last)))
+            strlist_push(arena, &words,
+                         line_for_compiler(arena, str_format(arena, "-std=%s", arg->value)));
+        if (!words.count)
+            continue;
+        cmdline_replace(arena, &plan->line, arg, words);
+        plan_repair(plan, SEVERITY_NOTE,
+                    str_format(arena, "nvcc does not know the dialect in %s", arg_text(arena, arg)),
+                    str_format(arena, "using %s", str_join(arena, words, " ")));
+    }
+}
+
+const Rule rule_dialect_name = {
+    {"NW217", "dialect-name", "-std has a GNU, draft or C name",
+     "nvcc knows only names such as c++17. nvccw writes that for a draft name such as c++1z. For\n"
+     "gnu++17 it also gives the GNU name to the host compiler, which keeps its extensions. A\n"
+     "dialect of C goes to the host compiler alone.\n"},
+    STAGE_SPELLING,
+    apply,
+};

@@ -1,0 +1,28 @@
+// The flags of gcc, clang and the linker that builds give to nvcc by mistake.
+#pragma once
+
+#include "rules/line/line.h"
+
+typedef enum { FOR_COMPILER, FOR_LINKER } Recipient;
+
+typedef struct {
+    const char *patterns; // for line_word_is_among
+    Recipient recipient;
+    bool takes_value; // as the next word
+} GccFlag;
+
+// NULL for any other word. None of the patterns fits an option that nvcc hides from its help.
+const GccFlag *gcc_flag_find(const char *word);
+
+// A flag that nvcc would stop at.
+typedef struct {
+    Arg *arg;
+    const char *value; // the next word, if the flag takes it
+} Leak;
+
+typedef LIST(Leak) Leaks;
+
+// The line's leaks for one recipient, in order. Their values are removed from the line.
+Leaks gcc_flags_take(Plan *plan, Recipient recipient);
+// For messages.
+StrList leaks_texts(Arena *arena, Leaks leaks);

@@ -1,0 +1,97 @@
+#include "rules/line/gcc_flags.h"
+
+#include "cmdline/words.h"
+
+#include <string.h>
+
+#define BLANKS " \t\r\n"
+
+// No value of these has a blank at its end or before a dash.
+static bool has_tight_value(const Arg *arg)
+{
+    static const OptionId tight[] = {
+        OPTION_OPTIMIZE, OPTION_STD,      OPTION_GPU_ARCHITECTURE, OPTION_RELOCATABLE_DEVICE_CODE,
+        OPTION_THREADS,  OPTION_CUDART,   OPTION_MAXRREGCOUNT,     OPTION_DEFAULT_STREAM,
+        OPTION_FMAD,     OPTION_PREC_DIV, OPTION_PREC_SQRT,        OPTION_FTZ,
+    };
+    for (size_t i = 0; i < COUNT_OF(tight); i++)
+        if (arg->option == tight[i])
+            return true;
+    return false;
+}
+
+static bool is_nvcc_option(const char *word)
+{
+    const char *value;
+    return option_find(word, &value) != OPTION_NONE;
+}
+
+// Whether the first word ends where it seems to, unlike that of "--sysroot=/my files".
+static bool is_first_whole(StrList words)
+{
+    const GccFlag *flag = gcc_flag_find(words.items[0]);
+    return words.count == 1 || words.items[1][0] == '-' || is_nvcc_option(words.items[0]) ||
+           (flag && flag->takes_value);
+}
+
+static bool is_glued(Plan *plan, const Arg *arg, StrList words, bool is_forwarded)
+{
+    bool has_second_flag = words.count > 1 && words.items[1][0] == '-';
+    if (arg->kind == ARG_INPUT) // a blank came first
+        return !line_word_is_among(arg->value, NVCC_INPUTS) || is_nvcc_option(words.items[0]);
+    if (arg->kind == ARG_UNKNOWN_OPTION) // a shell splits what nvcc forwards
+        return is_first_whole(words) && (!is_forwarded || line_await_compiler_refusal(plan));
+    if (has_tight_value(arg))
+        return has_second_flag || words.count == 1 || words.items[0][2] == '\0';
+    if (arg->option == OPTION_GENERATE_CODE || arg->option == OPTION_WERROR)
+        return has_second_flag;
+    // "-Ia -Ib" is a folder that is not there, and "-DA -DB" a strange macro. Neither need matter.
+    return options[arg->option].can_join && arg->option != OPTION_LIBRARY && has_second_flag &&
+           line_word_is_among(words.items[1], "-I* -D* -L* -l* -isystem*") &&
+           (plan_await(plan, "*error*") != NULL);
+}
+
+// In "-isystem /my files", all that follows the option is its value.
+static StrList rejoin_value(Arena *arena, const char *text, StrList words)
+{
+    const char *value;
+    OptionId option = option_find(words.items[0], &value);
+    if (words.count < 3 || options[option].shape != SHAPE_PATHS || value || strpbrk(text, "\"'") ||
+        str_contains(text, " -"))
+        return words;
+    words.items[1] = str_trim(arena, str_after(text, words.items[0]));
+    words.count = 2;
+    return words;
+}
+
+static void apply(Plan *plan)
+{
+    Arena *arena = plan->arena;
+    StrList texts = {0};
+    if (line_is_query(plan))
+        return;
+    bool is_forwarded = line_forwards_unknown(plan) ||
+                        cmdline_has(&plan->line, OPTION_FORWARD_UNKNOWN_TO_HOST_LINKER);
+    LIST_EACH (Arg, arg, plan->line.args) {
+        const char *text = arg->words->text;
+        StrList words = {0};
+        if (!strpbrk(text, BLANKS) || text[strspn(text, BLANKS)] != '-' ||
+            !words_from_response_file(arena, plan->env.platform, text, &words) ||
+            (words.count == 1 && strpbrk(words.items[0], BLANKS)) || // they were in quotes
+            line_is_documented(plan, arg->kind == ARG_UNKNOWN_OPTION ? text : "") ||
+            line_is_new_value(plan, arg) || !is_glued(plan, arg, words, is_forwarded))
+            continue;
+        cmdline_replace(arena, &plan->line, arg, rejoin_value(arena, text, words));
+        strlist_push(arena, &texts, str_format(arena, "'%s'", arg_text(arena, arg)));
+    }
+    line_report(plan, "nvcc got as one argument", texts, "splitting at the blanks");
+}
+
+const Rule rule_glued_words = {
+    {"NW218", "glued-words", "one argument holds several words",
+     "A quoted variable, or a string where CMake wants a list, gives nvcc '-Xcompiler -fPIC' as one\n"
+     "argument. nvccw splits it as a shell would. In CMake, write -Xcompiler=-fPIC, or put SHELL:\n"
+     "before the string.\n"},
+    STAGE_SPELLING,
+    apply,
+};
