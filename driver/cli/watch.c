@@ -1,5 +1,7 @@
 #include "cli/watch.h"
 
+#include <string.h>
+
 enum { MOST_HELD_BYTES = 1 << 20, MOST_EVIDENCE = 256 };
 
 static void add_to_line(WatchedStream *line, char character)
@@ -42,34 +44,51 @@ static void end_line(Watch *watch, WatchedStream *line)
     line->length = 0;
 }
 
+// "k.cpp: In function 'f':" belongs to the line after it.
+static bool leads_in(const WatchedStream *line)
+{
+    return line->length && strchr(":,", line->text[line->length - 1]);
+}
+
+static bool pass_on(Watch *watch, Stream stream, size_t count)
+{
+    Buffer *held = &watch->streams[stream - STREAM_OUT].held;
+    if (!count)
+        return true;
+    bool is_open = stream_write(stream, held->items, count);
+    held->count -= count;
+    memmove(held->items, held->items + count, held->count);
+    return is_open;
+}
+
 bool watch_relay(void *context, Stream stream, const char *bytes, size_t count)
 {
     Watch *watch = context;
     WatchedStream *watched = &watch->streams[stream - STREAM_OUT];
-    size_t live = 0; // the bytes before the line that started the hold
+    size_t start = watched->held.count, ready = 0;
+    buffer_add(watch->arena, &watched->held, bytes, count);
     for (size_t i = 0; i < count; i++) {
         add_to_line(watched, bytes[i]);
-        if (bytes[i] == '\n')
-            end_line(watch, watched);
-        if (!watch->is_holding && (bytes[i] == '\n' || i + 1 == count))
-            live = i + 1;
+        if (bytes[i] != '\n')
+            continue;
+        bool is_complete = !leads_in(watched);
+        end_line(watch, watched);
+        if (is_complete && !watch->is_holding)
+            ready = start + i + 1;
     }
-    bool is_open = stream_write(stream, bytes, live);
-    if (live < count)
-        buffer_add(watch->arena, &watched->held, bytes + live, count - live);
-    if (watched->held.count > MOST_HELD_BYTES)
-        watch_release(watch);
+    bool is_open = pass_on(watch, stream, ready);
+    if ((!count && !watch->is_holding) || watched->held.count > MOST_HELD_BYTES)
+        is_open &= watch_release(watch);
     return is_open;
 }
 
-void watch_release(Watch *watch)
+bool watch_release(Watch *watch)
 {
+    bool is_open = true;
     watch->is_holding = false;
-    for (Stream stream = STREAM_OUT; stream <= STREAM_ERR; stream++) {
-        Buffer *held = &watch->streams[stream - STREAM_OUT].held;
-        stream_write(stream, held->items, held->count);
-        held->count = 0;
-    }
+    for (Stream stream = STREAM_OUT; stream <= STREAM_ERR; stream++)
+        is_open &= pass_on(watch, stream, watch->streams[stream - STREAM_OUT].held.count);
+    return is_open;
 }
 
 void watch_finish(Watch *watch)

@@ -1,5 +1,5 @@
 // Relays nvcc's output as it comes, until a line shows a symptom. The rest is then held back,
-// since a repair may make it untrue.
+// since a repair may make it untrue. A message that is half written waits for its end, or a pause.
 #pragma once
 
 #include "os/fs.h"
@@ -26,8 +26,8 @@ typedef struct {
 
 // An OutputSink; `context` is the Watch.
 bool watch_relay(void *context, Stream stream, const char *bytes, size_t count);
-// Prints what was held.
-void watch_release(Watch *watch);
+// Prints what was held. False if the reader has gone.
+bool watch_release(Watch *watch);
 // Takes in a last line that has no line end. Call it when the command has ended.
 void watch_finish(Watch *watch);
 // The lines that are not blank; of a long output, the first and the last.

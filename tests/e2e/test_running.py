@@ -110,3 +110,14 @@ def test_a_repair_that_needs_a_second_run_is_explained_once_stdin_is_spent(proje
     args = "-std=c++20", "-x", "cu", "-c", "-", "-o", "k.o"
     said = project.use("12.9", gcc=9).nvccw(*args, stdin=source).fails().said
     assert "error NW107" in said and "run this command again" in said
+
+
+def test_no_part_of_a_message_that_a_repair_makes_untrue_is_shown(project):
+    pieces = [b"kept\n", b"k.cu: In function 'f':\n", b"k.cu(1): error: ", b"identifier "]
+    pieces += [b'"cudaThreadExit" is undefined\n', b"1 error detected\n"]
+    body = f"""import time
+if "-c" in sys.argv and not any("store" in word for word in sys.argv):
+    for piece in {pieces}: os.write(2, piece); time.sleep(0.001)
+    sys.exit(2)"""
+    result = project.use(project.recorder("13.0", body)).nvccw(*COMPILE).succeeds()
+    assert result.err == f"kept\n{result.said}\n"
