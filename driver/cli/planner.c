@@ -66,11 +66,7 @@ static Plan plan_as_written(const Planner *planner, const Facts *facts)
 
 static void gather_for_spelling(const Prober *prober, const Cmdline *line, Facts *facts)
 {
-    bool has_doubtful_option = false;
-    LIST_EACH (const Arg, arg, line->args)
-        has_doubtful_option |=
-            arg->kind == ARG_UNKNOWN_OPTION || arg->option == OPTION_DEVICE_DEBUG;
-    if (has_doubtful_option && facts->toolkit.version.major)
+    if (cmdline_has_doubtful_option(line) && facts->toolkit.version.major)
         facts->toolkit.help = prober_ask(prober, STRS(facts->toolkit.nvcc, "--help")).output;
 }
 

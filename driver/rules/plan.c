@@ -23,7 +23,8 @@ const char *plan_await(Plan *plan, const char *pattern)
     LIST_EACH (const char *, line, plan->evidence)
         if (str_matches(*line, pattern))
             return *line;
-    strlist_push(plan->arena, &plan->symptoms, pattern);
+    if (!strlist_contains(plan->symptoms, pattern))
+        strlist_push(plan->arena, &plan->symptoms, pattern);
     return NULL;
 }
 
