@@ -13,6 +13,7 @@ typedef struct {
     const char *folder;    // the working folder
     const char *self;      // the real path of this program
     LIST(Variable) variables;
+    const char *command_line; // on Windows, the text that the arguments were cut from; else NULL
 } Env;
 
 // NULL when unset. Names ignore letter case on Windows.
