@@ -1,33 +1,46 @@
-// Warp intrinsics without _sync, for targets that lack them. Each acts on the threads that reach it
-// together, as it always did; but from sm_70 on, threads that a branch has parted may stay apart.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700 && !defined(NVCCW_WARP_H)
+// Warp intrinsics without _sync. Each acts on the threads that reach it together, as it always
+// did; but from sm_70 on, threads that a branch has parted may stay apart.
+//
+// They get new names, because the toolkit still declares some of the old ones. A project's own
+// overloads are renamed with them, and win over these templates.
+#if defined(__CUDACC__) && !defined(NVCCW_WARP_H)
 #define NVCCW_WARP_H
 
 #define NVCCW_SHUFFLE(name, Lane)                                                                  \
     template <class T>                                                                             \
-    static __device__ __forceinline__ auto(name)(T value, Lane lane, int width = 32)               \
+    static __device__ __forceinline__ auto nvccw##name(T value, Lane lane, int width = 32)         \
         ->decltype(name##_sync(0u, value, lane))                                                   \
     {                                                                                              \
         return name##_sync(__activemask(), value, lane, width);                                    \
     }
 
-NVCCW_SHUFFLE(__shfl, int)
-NVCCW_SHUFFLE(__shfl_up, unsigned)
-NVCCW_SHUFFLE(__shfl_down, unsigned)
-NVCCW_SHUFFLE(__shfl_xor, int)
-
-// The toolkit still declares the votes, as instructions that ptxas refuses. A function, so that
-// the argument, which may branch, is worked out before the threads are counted.
+// A function, so that an argument that branches is worked out before the threads are counted.
 #define NVCCW_VOTE(name)                                                                           \
     static __device__ __forceinline__ auto nvccw##name(int vote)->decltype(name##_sync(0u, vote))  \
     {                                                                                              \
         return name##_sync(__activemask(), vote);                                                  \
     }
 
+NVCCW_SHUFFLE(__shfl, int)
+NVCCW_SHUFFLE(__shfl_up, unsigned)
+NVCCW_SHUFFLE(__shfl_down, unsigned)
+NVCCW_SHUFFLE(__shfl_xor, int)
 NVCCW_VOTE(__any)
 NVCCW_VOTE(__all)
 NVCCW_VOTE(__ballot)
 
+#ifndef __shfl
+#define __shfl(...) nvccw__shfl(__VA_ARGS__)
+#endif
+#ifndef __shfl_up
+#define __shfl_up(...) nvccw__shfl_up(__VA_ARGS__)
+#endif
+#ifndef __shfl_down
+#define __shfl_down(...) nvccw__shfl_down(__VA_ARGS__)
+#endif
+#ifndef __shfl_xor
+#define __shfl_xor(...) nvccw__shfl_xor(__VA_ARGS__)
+#endif
 #ifndef __any
 #define __any(...) nvccw__any(__VA_ARGS__)
 #endif

@@ -4,10 +4,8 @@ static void apply(Plan *plan)
 {
     Arena *arena = plan->arena;
     const char *headers = removed_include_folder(plan);
-    StrList not_found = STRS("*: @: *", "*'@' file not found*", "*C1083*'@'*");
-    const char *header = removed_await(
-        plan, not_found,
-        STRS("nvToolsExt.h", "nvToolsExtCuda.h", "nvToolsExtCudaRt.h", "nvToolsExtSync.h"));
+    const char *header = removed_await_header(
+        plan, STRS("nvToolsExt.h", "nvToolsExtCuda.h", "nvToolsExtCudaRt.h", "nvToolsExtSync.h"));
     if (header && headers) {
         const char *nvtx3 = path_join(arena, plan->env.platform, headers, "nvtx3");
         cmdline_add(arena, &plan->line, STRS("-I", nvtx3));

@@ -9,6 +9,11 @@ const char *removed_await(Plan *plan, StrList patterns, StrList names)
     return NULL;
 }
 
+const char *removed_await_header(Plan *plan, StrList names)
+{
+    return removed_await(plan, STRS("*: @: *", "*'@' file not found*", "*C1083*'@'*"), names);
+}
+
 void removed_report(Plan *plan, Severity severity, const char *what, const char *change)
 {
     const char *toolkit = toolkit_name(plan->arena, &plan->facts->toolkit);

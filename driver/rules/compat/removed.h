@@ -7,6 +7,8 @@
 // The first of `names` that a failed run has printed in one of `patterns`, where @ stands for the
 // name; otherwise NULL. See plan_await.
 const char *removed_await(Plan *plan, StrList patterns, StrList names);
+// The same, for headers that the preprocessor could not find.
+const char *removed_await_header(Plan *plan, StrList names);
 // Says that the toolkit no longer has `what`.
 void removed_report(Plan *plan, Severity severity, const char *what, const char *change);
 // Puts shims/compat/root/include, the headers for CUDA 13 and later, in front of the toolkit's.

@@ -4,7 +4,8 @@ static void apply(Plan *plan)
 {
     if (!plan->job.has_cuda_source)
         return;
-    StrList complaints = STRS("*identifier \"@\" is undefined*", "*no instance of *\"@\"*");
+    StrList complaints = STRS("*identifier \"@\" is undefined*", "*no instance of *\"@\"*",
+                              "*function \"@(*\" has already been defined*");
     if (!removed_await(plan, complaints,
                        STRS("__shfl", "__shfl_up", "__shfl_down", "__shfl_xor")) &&
         !plan_await(plan, "*Instruction 'vote' without '.sync'*"))

@@ -1,7 +1,32 @@
-// Warp intrinsics without _sync, in whole warps, in partial ones and after branches.
+// Warp intrinsics without _sync, in whole warps, in partial ones and after branches; and a
+// project's own overloads.
 #include "check.h"
 
 enum { BROADCAST, UP, XOR, SEGMENT, SUM, WIDE, ANY, ALL, BALLOT, IN_BRANCH, AFTER_LOOP, KINDS };
+
+// What projects wrote before the toolkit had these for double.
+__device__ inline double __shfl_xor(double value, int mask, int width = 32)
+{
+    return __hiloint2double(__shfl_xor(__double2hiint(value), mask, width),
+                            __shfl_xor(__double2loint(value), mask, width));
+}
+
+__device__ double atomicAdd(double *address, double value)
+{
+    unsigned long long *bits = (unsigned long long *)address, seen = *bits, assumed;
+    do {
+        assumed = seen;
+        seen =
+            atomicCAS(bits, assumed, __double_as_longlong(value + __longlong_as_double(assumed)));
+    } while (seen != assumed);
+    return __longlong_as_double(seen);
+}
+
+__global__ void total(double *halves, int *threads)
+{
+    atomicAdd(halves, 0.5);
+    atomicAdd(threads, 1);
+}
 
 __global__ void exchange(double *out, const int *steps)
 {
@@ -57,5 +82,11 @@ int main()
         EXPECT(seen[IN_BRANCH], lane % 4 ? -1.0 : 0x11111111 & present);
         EXPECT(seen[AFTER_LOOP], (lane ^ 1) * 49);
     }
+
+    double *halves = upload(std::vector<double>(1));
+    int *threads = upload(std::vector<int>(1));
+    total<<<3, 101>>>(halves, threads);
+    EXPECT(download(halves, 1)[0], 151.5);
+    EXPECT(download(threads, 1)[0], 303);
     return verdict("warp");
 }

@@ -1,0 +1,164 @@
+"""API that CUDA has removed. `make test-gpu` checks the values that the shims compute."""
+
+import lab
+import pytest
+from project import NVCCW
+
+OLD_CODE = lab.ROOT / "tests/gpu/compat"
+COMPILE = ["-c", "k.cu", "-o", "k.o"]
+
+TEXTURE = """
+texture<float, 2> plane;
+__global__ void read(float *out) { *out = tex2D(plane, 1, 2); }
+void go(cudaArray *texture) { cudaBindTextureToArray(plane, texture); }
+int surface;
+"""
+
+HOST = """
+#include <cuda.h>
+#include <cuda_runtime_api.h>
+int old(void)
+{
+    struct cudaDeviceProp p;
+    CUcontext context;
+    int clockRate;
+    cudaGetDeviceProperties(&p, 0);
+    clockRate = p.clockRate;
+    return clockRate + cudaThreadSynchronize() + cuCtxCreate(&context, 1, 0);
+}
+"""
+
+# Uses every removed name in a way that builds.
+PORTED = """
+#include <cuda.h>
+#include <cuda_runtime.h>
+static cudaError_t cudaThreadSynchronize(void) { return cudaDeviceSynchronize(); }
+#define cudaThreadExit cudaDeviceReset
+struct texture { int clockRate; } surface;
+int main(void)
+{
+    CUresult (*create)(CUcontext *, CUctxCreateParams *, unsigned, CUdevice) = 0;
+    (void)sizeof(create = cuCtxCreate), (void)sizeof(cuCtxCreate(0, 0, 0, 0));
+#if 0
+    texture<float> t; __shfl(1, 2); p.memoryClockRate;
+#endif
+    return cudaThreadSynchronize() + cudaThreadExit() + surface.clockRate;
+}
+"""
+
+
+@pytest.fixture
+def project(project):
+    return project.use("full")
+
+
+@pytest.fixture
+def root(project):
+    project.nvccw("setup", "root").succeeds()
+    return project.path / "root"
+
+
+def test_the_gpu_suite_builds_file_by_file(project):
+    make = ["make", "-C", OLD_CODE, "NVCCFLAGS=", f"BUILD={project.path}/build"]
+    built = project.run(*make, f"NVCC={NVCCW}").succeeds()
+    for code in "NW501", "NW502", "NW503", "NW504", "warning NW505", "NW506", "NW508":
+        assert code in built.said
+    assert "error" not in built.err
+    for program in "textures", "warp":
+        assert project.run(f"build/{program}", env={"CUDA_VISIBLE_DEVICES": ""}).status == 77
+
+
+@pytest.mark.parametrize(
+    ("code", "source"),
+    [
+        ("NW501", "template <class T> void f(T) { cudaThreadExit(); }\nvoid g() { f(1); }"),
+        ("NW501", "void f(int *p) { cudaMemPrefetchAsync(p, 4, 0, NULL); }"),
+        ("NW502", "bool f(const cudaDeviceProp *p) { return p->deviceOverlap; }"),
+        ("NW503", "#include <cuda.h>\nvoid f(CUcontext *c) { cuCtxCreate(c,\n0,\n0); }"),
+        ("NW505", "__global__ void k(int *p) { *p = __ballot(*p); }"),
+        ("NW509", "#include <texture_fetch_functions.h>"),
+    ],
+)
+def test_each_removed_kind_is_restored_by_itself(project, code, source):
+    project.write("k.cu", source)
+    said = project.assert_repaired(code, *COMPILE).said
+    assert len(said.splitlines()) == 1
+
+
+@pytest.mark.parametrize("release", ["12.4", "13.0"])
+def test_textures_come_before_the_projects_own_pre_include(project, release):
+    project.use(release, gcc=13).write("old.h", TEXTURE)
+    project.assert_repaired("NW504", "-std=c++11", "-include", "old.h", "k.cu")
+
+
+@pytest.mark.parametrize(("name", "compiler"), [("a.c", "g++"), ("a.cpp", "clang++")])
+def test_host_files_are_repaired_though_the_toolkits_headers_are_named(project, name, compiler):
+    lab.packages("clang")
+    project.write(name, HOST)
+    headers = f"-I{project.nvcc.parent.parent}/include"
+    said = project.assert_repaired("NW502", "-ccbin", compiler, headers, "-c", name).said
+    assert "NW501" in said and "NW503" in said
+
+
+def test_a_plain_file_in_the_same_command_gets_no_cuda_header(project):
+    project.write("k.cu", "int main() { return cudaDeviceProp().clockRate; }")
+    project.write("plain.cpp", "struct float3 { double x; };")
+    project.assert_repaired("NW502", "k.cu", "plain.cpp")
+
+
+def test_nvtx_calls_that_no_header_declares_are_linked(project):
+    project.write("a.c", 'void nvtxMarkA(const char *);\nint main() { nvtxMarkA("x"); }')
+    project.assert_repaired("NW506", "a.c", "-Xlinker", "-lnvToolsExt")
+
+
+def test_ported_code_is_left_alone(project):
+    project.write("k.cu", PORTED)
+    project.assert_left_alone(*COMPILE)
+
+
+def test_a_toolkit_that_has_the_calls_is_left_alone(project):
+    project.use("12.4", gcc=13).write("a.c", HOST)
+    project.assert_left_alone("-c", "a.c")
+
+
+def test_an_unrelated_error_is_shown_and_nothing_is_claimed(project):
+    project.write("k.cu", PORTED + "int f(cudaDeviceProp p) { return p.clokRate; }")
+    result = project.nvccw(*COMPILE).fails()
+    assert "clokRate" in result.err and "NW5" not in result.said
+
+
+def test_check_mode_names_the_cause(project):
+    project.write("k.cu", TEXTURE)
+    assert "error NW504" in project.nvccw(*COMPILE, env={"NVCCW_MODE": "check"}).fails().said
+
+
+def test_inline_ptx_is_explained(project):
+    project.write("k.cu", '__global__ void k(int *p) { asm("shfl.up.b32 %0,%0,1,0;":"+r"(*p)); }')
+    said = project.nvccw(*COMPILE).fails().said
+    assert "error NW507" in said and "shfl.sync" in said
+
+
+@pytest.mark.parametrize("search", ["-I", "-isystem"])
+@pytest.mark.parametrize("compiler", ["gcc -std=c89", "gcc", "g++ -std=c++98", "g++", "clang"])
+def test_the_stand_in_root_serves_the_host_compiler(project, root, compiler, search):
+    lab.packages("clang")
+    project.write("old.c", "#include <cublas_v2.h>\n#include <nvToolsExt.h>\n" * ("=" not in compiler) + HOST)
+    command = [*compiler.split(), "-Wall", "-Werror", "-c", search]
+    project.run(*command, project.nvcc.parent.parent / "include", "old.c").fails()
+    project.run(*command, root / "include", "old.c").succeeds()
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "g++", "clang", "clang++"])
+def test_the_stand_in_root_yields_to_a_projects_own_aliases(project, root, compiler):
+    lab.packages("clang")
+    project.write("ported.c", PORTED)
+    project.run(compiler, f"-I{root}/include", "ported.c", f"-L{root}/lib64", "-lcudart").succeeds()
+
+
+def test_gcc_links_old_objects_through_the_stand_in_root(project, root):
+    project.write("k.cu", "__global__ void k() {}\nextern \"C\" void go() { k<<<1, 1>>>(); }")
+    project.write("main.c", "int cudaThreadExit(), go();\nint main() { go(); cudaThreadExit(); }")
+    project.nvccw(*COMPILE).succeeds()
+    link = ["gcc", "main.c", "k.o", "-lcudart"]
+    project.run(*link, f"-L{project.nvcc.parent.parent}/lib").fails()
+    project.run(*link, f"-L{root}/lib64", "-lnvToolsExt").succeeds()
