@@ -74,7 +74,7 @@ def test_the_gpu_suite_builds_file_by_file(project):
         ("NW501", "template <class T> void f(T) { cudaThreadExit(); }\nvoid g() { f(1); }"),
         ("NW501", "void f(int *p) { cudaMemPrefetchAsync(p, 4, 0, NULL); }"),
         ("NW502", "bool f(const cudaDeviceProp *p) { return p->deviceOverlap; }"),
-        ("NW503", "#include <cuda.h>\nvoid f(CUcontext *c) { cuCtxCreate(c,\n0,\n0); }"),
+        ("NW503", "#include <cuda.h>\nvoid f(CUcontext *c) { cuCtxCreate(c, 0, 0); }"),
         ("NW505", "__global__ void k(int *p) { *p = __ballot(*p); }"),
         ("NW509", "#include <texture_fetch_functions.h>"),
     ],
@@ -138,14 +138,22 @@ def test_inline_ptx_is_explained(project):
     assert "error NW507" in said and "shfl.sync" in said
 
 
-@pytest.mark.parametrize("search", ["-I", "-isystem"])
-@pytest.mark.parametrize("compiler", ["gcc -std=c89", "gcc", "g++ -std=c++98", "g++", "clang"])
-def test_the_stand_in_root_serves_the_host_compiler(project, root, compiler, search):
+@pytest.mark.parametrize(
+    ("command", "first"),
+    [
+        ("gcc -std=c89 -I", "cuda_runtime.h"),
+        ("gcc -I", "cublas_v2.h"),
+        ("g++ -std=c++98 -I", "cuda_runtime.h"),
+        ("g++ -isystem", "nvToolsExt.h"),
+        ("clang -isystem", "cublas_v2.h"),
+    ],
+)
+def test_the_stand_in_root_serves_the_host_compiler(project, root, command, first):
     lab.packages("clang")
-    project.write("old.c", "#include <cublas_v2.h>\n#include <nvToolsExt.h>\n" * ("=" not in compiler) + HOST)
-    command = [*compiler.split(), "-Wall", "-Werror", "-c", search]
-    project.run(*command, project.nvcc.parent.parent / "include", "old.c").fails()
-    project.run(*command, root / "include", "old.c").succeeds()
+    project.write("old.c", f"#include <{first}>{HOST}")
+    rest = "-Wall", "-Werror", "-c", "old.c"
+    project.run(*command.split(), project.nvcc.parent.parent / "include", *rest).fails()
+    project.run(*command.split(), root / "include", *rest).succeeds()
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "g++", "clang", "clang++"])
@@ -156,7 +164,7 @@ def test_the_stand_in_root_yields_to_a_projects_own_aliases(project, root, compi
 
 
 def test_gcc_links_old_objects_through_the_stand_in_root(project, root):
-    project.write("k.cu", "__global__ void k() {}\nextern \"C\" void go() { k<<<1, 1>>>(); }")
+    project.write("k.cu", '__global__ void k() {}\nextern "C" void go() { k<<<1, 1>>>(); }')
     project.write("main.c", "int cudaThreadExit(), go();\nint main() { go(); cudaThreadExit(); }")
     project.nvccw(*COMPILE).succeeds()
     link = ["gcc", "main.c", "k.o", "-lcudart"]

@@ -1,4 +1,4 @@
-// The last step of a .cu compile reads the types again, through this header.
+/* The last step of a .cu compile reads the types again, through this header. */
 #ifdef __GNUC__
 #pragma GCC system_header
 #endif

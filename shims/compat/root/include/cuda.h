@@ -1,4 +1,4 @@
-// The toolkit's header, with the three-argument cuCtxCreate that CUDA 13 removed.
+/* The toolkit's header, with the three-argument cuCtxCreate that CUDA 13 removed. */
 #ifdef __GNUC__
 #pragma GCC system_header
 #endif
@@ -11,7 +11,7 @@
 #include_next <cuda.h>
 #endif
 
-// The search may have led to a project's own cuda.h instead.
+/* The search may have led to a project's own cuda.h instead. */
 #if defined(cuCtxCreate) && !defined(NVCCW_HAS_CONTEXT_CREATE)
 #define NVCCW_HAS_CONTEXT_CREATE
 #ifdef __cplusplus

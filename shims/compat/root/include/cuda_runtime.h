@@ -1,4 +1,4 @@
-// The toolkit's header, with what CUDA 13 removed from it.
+/* The toolkit's header, with what CUDA 13 removed from it. */
 #ifdef __GNUC__
 #pragma GCC system_header
 #endif

@@ -1,16 +1,16 @@
-// Gives cudaDeviceProp the fields that CUDA 13 removed. They lie in the unused end of its `name`,
-// so the type keeps its own name, size and layout, and can pass between files that see this header
-// and files that do not.
-//
-// Each header here stands in front of the toolkit's own. It reaches that through a link in a
-// stand-in root, and otherwise through the search path.
+/* Gives cudaDeviceProp the fields that CUDA 13 removed. They lie in the unused end of its `name`,
+ * so the type keeps its own name, size and layout, and can pass between files that see this header
+ * and files that do not.
+ *
+ * Each header here stands in front of the toolkit's own. It reaches that through a link in a
+ * stand-in root, and otherwise through the search path. They are all fit for C89. */
 #ifdef __GNUC__
 #pragma GCC system_header
 #endif
 
 #ifndef __DRIVER_TYPES_H__
-// The toolkit writes: struct cudaDeviceProp { char name[256]; cudaUUID_t uuid; ...
-// clang-format off
+/* The toolkit writes: struct cudaDeviceProp { char name[256]; cudaUUID_t uuid; ... */
+/* clang-format off */
 #define cudaDeviceProp cudaDeviceProp { union
 #define uuid nvccw_unused;                                                                         \
         struct {                                                                                   \
@@ -21,7 +21,7 @@
         };                                                                                         \
     };                                                                                             \
     cudaUUID_t uuid
-// clang-format on
+/* clang-format on */
 #define NVCCW_HAS_DEVICE_FIELDS
 
 #if __has_include("nvccw/toolkit/driver_types.h")

@@ -1,8 +1,8 @@
-// Calls that CUDA 13 removed or changed. Where a project defines one itself, its own wins.
+/* Calls that CUDA 13 removed or changed. Where a project defines one itself, its own wins. */
 #ifndef NVCCW_RUNTIME_H
 #define NVCCW_RUNTIME_H
 
-// A template loses to a plain function, and GNU C lets an extern inline one be defined again.
+/* A template loses to a plain function, and GNU C lets an extern inline one be defined again. */
 #if defined(__cplusplus) && (__cplusplus >= 201103L || defined(_MSC_VER))
 #define NVCCW_FALLBACK extern "C++" template <class = void> cudaError_t
 #elif defined(__GNUC__) && !defined(__cplusplus)
@@ -40,7 +40,7 @@ NVCCW_ALIAS(cudaThreadGetCacheConfig, (enum cudaFuncCache * config),
 #endif
 
 #ifdef __cplusplus
-// These took a device's number where they now take a location.
+/* These took a device's number where they now take a location. */
 static inline cudaMemLocation nvccw_location(int device)
 {
     cudaMemLocation location = cudaMemLocation();
@@ -83,7 +83,7 @@ static __inline cudaError_t nvccw_device_properties(struct cudaDeviceProp *all, 
     all->maxTexture1DLinear = nvccw_attribute(cudaDevAttrMaxTexture1DLinearWidth, device);
     all->singleToDoublePrecisionPerfRatio =
         nvccw_attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, device);
-    all->cooperativeMultiDeviceLaunch = 0; // the call that it speaks of is gone
+    all->cooperativeMultiDeviceLaunch = 0; /* the call that it speaks of is gone */
     return status;
 }
 #define cudaGetDeviceProperties nvccw_device_properties
