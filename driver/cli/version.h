@@ -1,4 +1,4 @@
 #pragma once
 
-// scripts/package reads this line too.
+// scripts/bundle reads this line too.
 #define NVCCW_VERSION "0.1.0"
