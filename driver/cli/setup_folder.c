@@ -8,6 +8,7 @@
 // release must read.
 #define LIST_NAME "nvccw-root.list"
 #define LOCK_NAME "nvccw-root.lock"
+#define TRIAL_NAME "nvccw-root.trial"
 #define LIST_HEADING "nvccw root, format "
 enum { FORMAT = 1, LARGEST_FILE = 1 << 26 };
 
@@ -61,7 +62,7 @@ static bool is_free_or_a_root(const Root *root)
     if (strlist_contains(names, LIST_NAME))
         return true;
     LIST_EACH (const char *, name, names)
-        if (!str_equal(*name, LOCK_NAME) && !str_starts_with(*name, LIST_NAME))
+        if (!str_starts_with(*name, "nvccw-root."))
             return refuse(root, root->path,
                           str_format(root->arena, "holds %s, which setup did not make", *name),
                           "name a new or empty folder");
@@ -224,12 +225,49 @@ static bool replace(const Root *root, Entries entries)
     return write_list(root, entries, (Entries){0});
 }
 
+static void add_copies(const Root *root, Entries *entries, // NOLINT(misc-no-recursion)
+                       const char *name, const char *source)
+{
+    Arena *arena = root->arena;
+    bool is_folder = fs_info(source).kind == FILE_FOLDER;
+    LIST_PUSH(arena, entries, (Entry){is_folder ? ENTRY_FOLDER : ENTRY_COPY, name, source});
+    StrList children = is_folder ? fs_list(arena, source) : (StrList){0};
+    LIST_EACH (const char *, child, children)
+        add_copies(root, entries, str_format(arena, "%s/%s", name, *child),
+                   folder_path(root->call, source, *child));
+}
+
+static bool can_link_to(const Root *root, const char *target)
+{
+    const char *trial = place(root, TRIAL_NAME);
+    fs_remove(trial);
+    bool is_linked = !fs_link(target, trial) && fs_is_link(trial);
+    fs_remove(trial);
+    return is_linked;
+}
+
+// Windows has junctions only to folders, and neither on FAT nor across a network.
+static Entries with_copies_for_links(const Root *root, Entries entries)
+{
+    Entries possible = {0};
+    LIST_EACH (const Entry, entry, entries) {
+        if (entry->kind != ENTRY_LINK ||
+            (fs_info(entry->source).kind == FILE_FOLDER && can_link_to(root, entry->source)))
+            LIST_PUSH(root->arena, &possible, *entry);
+        else
+            add_copies(root, &possible, entry->name, entry->source);
+    }
+    return possible;
+}
+
 bool folder_fill(Call *call, const char *path, Entries entries)
 {
     Root root = {call, call->arena, .path = path};
     if (!went_well(&root, path, fs_make_folders(call->arena, path)) || !is_free_or_a_root(&root))
         return false;
     int lock = fs_lock(place(&root, LOCK_NAME));
+    if (call->env.platform == PLATFORM_WINDOWS)
+        entries = with_copies_for_links(&root, entries);
     bool is_filled = read_list(&root) && has_room_for(&root, entries) && replace(&root, entries);
     fs_unlock(lock);
     return is_filled;

@@ -75,7 +75,6 @@ static void add(Layout *layout, EntryKind kind, const char *name, const char *so
 }
 
 // Adds what `folder` holds, so far as it fits `patterns`, under names that begin with `prefix`.
-// Windows lets an ordinary user link to a folder, but not to a file.
 static void mirror(Layout *layout, const char *prefix, const char *folder, const char *patterns)
 {
     Arena *arena = layout->arena;
@@ -85,11 +84,8 @@ static void mirror(Layout *layout, const char *prefix, const char *folder, const
         LIST_EACH (const char *, pattern, wanted)
             is_wanted |= str_matches(*name, *pattern);
         const char *path = under(layout, folder, *name);
-        FileKind kind = is_wanted ? fs_info(path).kind : FILE_ABSENT;
-        bool is_copied = layout->is_windows && kind != FILE_FOLDER;
-        if (kind != FILE_ABSENT && !strpbrk(*name, "\r\n"))
-            add(layout, is_copied ? ENTRY_COPY : ENTRY_LINK,
-                str_format(arena, "%s%s", prefix, *name), path);
+        if (is_wanted && fs_info(path).kind != FILE_ABSENT && !strpbrk(*name, "\r\n"))
+            add(layout, ENTRY_LINK, str_format(arena, "%s%s", prefix, *name), path);
     }
 }
 
@@ -194,8 +190,9 @@ static void add_old_symbols(Layout *layout, const Planner *planner)
         return;
     }
     add(layout, ENTRY_COPY, "lib64/libnvccw_compat.a", library);
+    // A linker script. CUDA 13's launch stubs need libstdc++, which old projects do not link.
     add(layout, ENTRY_TEXT, "lib64/libcudart.so",
-        str_format(arena, "GROUP(libnvccw_compat.a %s)\n", runtime));
+        str_format(arena, "GROUP(libnvccw_compat.a %s AS_NEEDED(-l:libstdc++.so.6))\n", runtime));
 }
 
 // For files that the host compiler builds alone, which never pass through nvccw.

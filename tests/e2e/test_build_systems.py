@@ -74,13 +74,13 @@ def use_cmake(project, release, text):
     return lab.conda(f"cmake-{release}", f"cmake={release}") / "bin/cmake"
 
 
-def set_up(project):
-    project.nvccw("setup", "../a root").succeeds()
-    return project.base / "a root"
+def set_up(project, name="a root"):
+    project.nvccw("setup", project.base / name).succeeds()
+    return project.base / name
 
 
-def activated(project, *command):
-    script = set_up(project) / "activate.sh"
+def activated(project, *command, **root):
+    script = set_up(project, **root) / "activate.sh"
     return project.run("sh", "-c", '. "$0" && "$@"', script, *command)
 
 
@@ -208,4 +208,5 @@ def test_a_pytorch_extension(project):
     project.env["TORCH_CUDA_ARCH_LIST"] = "6.1"
     command = sys.executable, "-c", LOAD_EXTENSION
     assert_fails_for(project.run(*command), "nvcc fatal")
-    assert activated(project, *command).succeeds().out == "42\n"
+    result = activated(project, *command, name="root")  # PyTorch does not quote nvcc's path
+    assert result.succeeds().out == "42\n"
