@@ -114,8 +114,7 @@ const KnownFailure known_failures[] = {
          "keep the old one, define CCCL_IGNORE_MSVC_TRADITIONAL_PREPROCESSOR_WARNING.\n"},
         {"*error*traditional preprocessor is used*"},
         .cause = "this toolkit's Thrust, CUB and libcu++ refuse cl.exe's traditional preprocessor",
-        .fix =
-            "add -Xcompiler /Zc:preprocessor, and check your macros: some expand differently",
+        .fix = "add -Xcompiler /Zc:preprocessor, and check your macros: some expand differently",
     },
 
     {

@@ -1,0 +1,232 @@
+// The toolkits, the host compilers, and which of them go together.
+#include "cli/doctor/examine.h"
+
+#include "probe/compilers.h"
+#include "probe/host.h"
+#include "probe/targets.h"
+#include "probe/toolkits.h"
+
+const char *doctor_version(Arena *arena, Version version)
+{
+    return version.major ? version_text(arena, version) : NULL;
+}
+
+const char *doctor_compiler_name(Arena *arena, const Compiler *compiler)
+{
+    const char *family = compiler_family_name(compiler->family);
+    const char *version = doctor_version(arena, compiler->version);
+    return version ? str_format(arena, "%s %s", family, version) : family;
+}
+
+static const char *short_name(Arena *arena, const Toolkit *toolkit)
+{
+    return toolkit->version.major ? toolkit_name(arena, toolkit) : "nvcc";
+}
+
+static void add_toolkit(Doctor *doctor, const Toolkit *toolkit, bool is_in_use)
+{
+    Checkup *checkup = doctor->checkup;
+    Arena *arena = checkup->arena;
+    Finding *finding = checkup_add(checkup, SECTION_TOOLKITS, short_name(arena, toolkit));
+    const char *where = str_format(arena, "%s, from %s%s", toolkit->nvcc, toolkit->found_by,
+                                   is_in_use ? " (in use)" : "");
+    finding_set(finding, STATUS_OK, where, NULL);
+    if (!toolkit->host_config) {
+        finding_set(finding, STATUS_WARNING, where,
+                    "install the whole toolkit, or remove this nvcc");
+        strlist_push(arena, &finding->details,
+                     toolkit->version.major
+                         ? "its headers were not found, so no host compiler can be judged"
+                         : "it does not answer --version as nvcc does");
+    }
+
+    StrList names = {0};
+    Architectures built = targets_of_toolkit(&doctor->planner.prober, toolkit);
+    LIST_EACH (const int, number, built)
+        strlist_push(arena, &names, str_format(arena, "sm_%d", *number));
+    checkup_text(checkup, finding, "version", doctor_version(arena, toolkit->version));
+    checkup_text(checkup, finding, "nvcc", toolkit->nvcc);
+    checkup_text(checkup, finding, "found_by", toolkit->found_by);
+    checkup_truth(checkup, finding, "in_use", is_in_use);
+    checkup_list(checkup, finding, "architectures", names);
+}
+
+// gcc and the g++ beside it are one compiler.
+static bool is_listed(Arena *arena, Platform platform, Compilers list, const Compiler *compiler)
+{
+    const char *folder = path_parent(arena, platform, compiler->path);
+    LIST_EACH (const Compiler, other, list)
+        if (str_equal(other->path, compiler->path) ||
+            (compiler->processor && other->processor && compiler->family == other->family &&
+             !version_compare(compiler->version, other->version) &&
+             str_equal(compiler->processor, other->processor) &&
+             str_equal(folder, path_parent(arena, platform, other->path))))
+            return true;
+    return false;
+}
+
+// Every compiler, as one toolkit sees it. The first is the one that nvcc would take.
+static Compilers judge_compilers(const Doctor *doctor, const Toolkit *toolkit)
+{
+    const Call *call = doctor->call;
+    Arena *arena = call->arena;
+    Facts facts = {.releases = call->releases, .toolkit = *toolkit};
+    const Env *variables = facts_trait(&facts, TRAIT_READS_FLAG_VARIABLES) ? &call->env : NULL;
+    Cmdline line =
+        cmdline_parse(arena, call->env.platform, doctor->planner.argv, variables, fs_read);
+    Host host = host_probe(&doctor->planner.prober, &facts, &line,
+                           call->settings.of[SETTING_HOST_COMPILER].value, true);
+    Compilers all = {0};
+    if (host.current.path)
+        LIST_PUSH(arena, &all, host.current);
+    LIST_EACH (const Compiler, candidate, host.candidates)
+        if (!is_listed(arena, call->env.platform, all, candidate))
+            LIST_PUSH(arena, &all, *candidate);
+    return all;
+}
+
+static void add_compiler(Checkup *checkup, const Compiler *compiler)
+{
+    Arena *arena = checkup->arena;
+    Finding *finding =
+        checkup_add(checkup, SECTION_COMPILERS, doctor_compiler_name(arena, compiler));
+    const char *where = str_format(arena, "%s, from %s", compiler->path, compiler->found_by);
+    finding_set(finding, STATUS_OK, where, NULL);
+    if (compiler->verdict == VERDICT_ABSENT)
+        finding_set(finding, STATUS_WARNING, str_format(arena, "%s, was not found", where),
+                    "install it, or name one that is installed");
+    else if (compiler->verdict == VERDICT_NO_CXX)
+        finding_set(finding, STATUS_WARNING, str_format(arena, "%s, has no C++", where),
+                    "install the g++ of that release");
+    checkup_text(checkup, finding, "family",
+                 compiler->family == FAMILY_UNKNOWN ? NULL
+                                                    : compiler_family_name(compiler->family));
+    checkup_text(checkup, finding, "version", doctor_version(arena, compiler->version));
+    checkup_text(checkup, finding, "path", compiler->path);
+    checkup_text(checkup, finding, "found_by", compiler->found_by);
+    checkup_text(checkup, finding, "processor", compiler->processor);
+}
+
+// The compilers that one toolkit takes, or refuses for one reason.
+typedef struct {
+    const char *objection;
+    StrList names, paths;
+} Group;
+
+typedef LIST(Group) Groups;
+
+// "" if they work together.
+static const char *objection_to(const Doctor *doctor, const Toolkit *toolkit,
+                                const Compiler *compiler)
+{
+    Arena *arena = doctor->call->arena;
+    if (compiler->verdict == VERDICT_ACCEPTED && compiler->processor &&
+        !str_equal(compiler->processor, doctor->call->env.processor))
+        return str_format(arena, "it builds for %s", compiler->processor);
+    if (compiler->verdict == VERDICT_ACCEPTED && doctor->call->env.platform == PLATFORM_POSIX &&
+        !compiler->targets_linux)
+        return "it builds for another system";
+    if (compiler->verdict == VERDICT_ACCEPTED)
+        return "";
+    int newest = compiler->verdict == VERDICT_REJECTED && compiler->family != FAMILY_MSVC
+                     ? compilers_newest_accepted(&doctor->planner.prober, toolkit, compiler)
+                     : 0;
+    if (newest)
+        return str_format(arena, "it takes %s up to %d", compiler_family_name(compiler->family),
+                          newest);
+    return compiler->complaint ? compiler->complaint
+                               : "the toolkit's header could not be read with it";
+}
+
+static void join_group(Arena *arena, Groups *groups, const char *objection,
+                       const Compiler *compiler)
+{
+    size_t i = 0;
+    while (i < groups->count && !str_equal(groups->items[i].objection, objection))
+        i++;
+    if (i == groups->count)
+        LIST_PUSH(arena, groups, (Group){.objection = objection});
+    const char *name = compiler->family ? doctor_compiler_name(arena, compiler) : compiler->path;
+    if (!strlist_contains(groups->items[i].names, name))
+        strlist_push(arena, &groups->items[i].names, name);
+    strlist_push(arena, &groups->items[i].paths, compiler->path);
+}
+
+static const char *what_to_install(const Doctor *doctor, const Toolkit *toolkit)
+{
+    const Call *call = doctor->call;
+    if (call->env.platform == PLATFORM_WINDOWS)
+        return str_format(call->arena, "install an MSVC toolset no newer than 14.%d",
+                          releases_trait(&call->releases, toolkit->version, TRAIT_MSVC_MAX) % 100);
+    return str_format(call->arena, "install g++-%d",
+                      releases_trait(&call->releases, toolkit->version, TRAIT_GCC_MAX));
+}
+
+static void add_pairs(Doctor *doctor, const Toolkit *toolkit, Compilers compilers)
+{
+    Checkup *checkup = doctor->checkup;
+    Arena *arena = checkup->arena;
+    Groups groups = {0};
+    LIST_PUSH(arena, &groups, (Group){.objection = ""});
+    LIST_EACH (const Compiler, compiler, compilers)
+        if (compiler->verdict != VERDICT_ABSENT && compiler->verdict != VERDICT_NO_CXX)
+            join_group(arena, &groups, objection_to(doctor, toolkit, compiler), compiler);
+
+    LIST_EACH (const Group, group, groups) {
+        const char *names = str_join(arena, group->names, ", ");
+        bool fits = !*group->objection;
+        Finding *finding =
+            checkup_add(checkup, SECTION_PAIRS, fits ? short_name(arena, toolkit) : "");
+        if (!fits)
+            finding->summary = str_format(arena, "not %s: %s", names, group->objection);
+        else if (*names)
+            finding_set(finding, STATUS_OK, str_format(arena, "takes %s", names), NULL);
+        else
+            finding_set(finding, STATUS_WARNING, "takes no installed compiler",
+                        what_to_install(doctor, toolkit));
+        checkup_text(checkup, finding, "nvcc", toolkit->nvcc);
+        checkup_list(checkup, finding, "compilers", group->paths);
+        checkup_truth(checkup, finding, "supported", fits);
+        checkup_text(checkup, finding, "reason", fits ? NULL : group->objection);
+    }
+}
+
+static void add_new_compilers(Doctor *doctor, Compilers *listed, Compilers compilers)
+{
+    Arena *arena = doctor->call->arena;
+    LIST_EACH (const Compiler, compiler, compilers) {
+        if (is_listed(arena, doctor->call->env.platform, *listed, compiler))
+            continue;
+        LIST_PUSH(arena, listed, *compiler);
+        add_compiler(doctor->checkup, compiler);
+    }
+}
+
+void examine_toolchain(Doctor *doctor)
+{
+    Arena *arena = doctor->call->arena;
+    const Env *env = &doctor->call->env;
+    const Prober *prober = &doctor->planner.prober;
+    Toolkits toolkits = {0}, installed = toolkits_list(prober);
+    if (doctor->toolkit)
+        LIST_PUSH(arena, &toolkits, *doctor->toolkit);
+    LIST_EACH (const Toolkit, toolkit, installed)
+        if (!doctor->toolkit || !str_equal(toolkit->nvcc, doctor->toolkit->nvcc))
+            LIST_PUSH(arena, &toolkits, *toolkit);
+
+    Compilers listed = {0};
+    LIST_EACH (Toolkit, toolkit, toolkits) {
+        toolkits_locate_parts(prober, toolkit);
+        add_toolkit(doctor, toolkit, doctor->toolkit && toolkit == toolkits.items);
+        if (!toolkit->host_config)
+            continue;
+        Compilers compilers = judge_compilers(doctor, toolkit);
+        add_new_compilers(doctor, &listed, compilers);
+        add_pairs(doctor, toolkit, compilers);
+    }
+    if (!listed.count) { // an empty header takes every compiler, and so finds them all
+        Toolkit none = {.bin = path_parent(arena, env->platform, env->self),
+                        .host_config = env->platform == PLATFORM_WINDOWS ? "NUL" : "/dev/null"};
+        add_new_compilers(doctor, &listed, judge_compilers(doctor, &none));
+    }
+}
