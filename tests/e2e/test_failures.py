@@ -2,9 +2,8 @@
 
 import shutil
 
-import pytest
-
 import lab
+import pytest
 
 COMPILE = "-c k.cu -o k.o"
 FILES = {
