@@ -58,7 +58,8 @@ lint: build-packages
 	$(PYTHON) -m ruff check tests
 	$(PYTHON) -m ruff format --check tests
 
-format:
+format: all
+	scripts/rule-tables build/nvccw >docs/rules.md
 	@clang-format -i $(C_FILES)
 	$(PYTHON) -m ruff format tests
 

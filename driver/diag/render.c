@@ -2,8 +2,11 @@
 
 #include <ctype.h>
 
-// Notes and warnings leave the other lines to the errors that may follow them.
-enum { MOST_REMARK_LINES = 6, LONGEST_LINE = 1000 };
+enum { LONGEST_LINE = 1000 };
+
+// Each severity leaves lines to the graver messages that may follow.
+static const size_t most_lines[] = {
+    [SEVERITY_NOTE] = 5, [SEVERITY_WARNING] = 8, [SEVERITY_ERROR] = REPORT_MOST_LINES};
 
 const char *render_one_line(Arena *arena, const char *text)
 {
@@ -62,8 +65,7 @@ const char *render_report(Arena *arena, Report *report, Diagnostics diagnostics)
     Severity least = report->is_quiet ? SEVERITY_WARNING : SEVERITY_NOTE;
     Buffer text = {0};
     LIST_EACH (const Diagnostic, diagnostic, diagnostics) {
-        size_t limit =
-            diagnostic->severity == SEVERITY_ERROR ? REPORT_MOST_LINES : MOST_REMARK_LINES;
+        size_t limit = most_lines[diagnostic->severity];
         if (diagnostic->severity < least || report->lines >= limit)
             continue;
         StrList lines = render_diagnostic(arena, diagnostic);

@@ -42,3 +42,12 @@ Test(render, a_flood_of_notes_leaves_room_for_an_error_and_its_fix)
     cr_expect(strlist_contains(lines, "nvccw: error NW999: fatal"));
     cr_expect_str_eq(lines.items[lines.count - 1], "nvccw:   fix: do this");
 }
+
+Test(render, a_flood_of_notes_does_not_hide_a_warning)
+{
+    Diagnostics list = {0};
+    for (int i = 0; i < 30; i++)
+        diagnostics_add(arena, &list, SEVERITY_NOTE, &topic, str_format(arena, "%d", i));
+    diagnostics_add(arena, &list, SEVERITY_WARNING, &topic, "another GPU");
+    cr_expect(strlist_contains(lines_of(&(Report){0}, list), "nvccw: warning NW999: another GPU"));
+}
