@@ -33,46 +33,105 @@ template <class T> struct Gemm {
     }
 };
 
-// Computes the block of c at (i, j), sharing each number loaded among several products. A block
-// that would cross the edge moves back inside, and skips what it then overlaps.
+// As many numbers as one instruction can load.
+template <class T> struct alignas(16) Run {
+    static constexpr int LENGTH = 16 / sizeof(T);
+    T numbers[LENGTH];
+};
+
+// Whether each column of `a` is a whole number of aligned runs.
+template <class T> INLINE bool in_runs(View<T> a, int rows)
+{
+    return a.down == 1 && !a.conjugated && Word(a.data) % 16 == 0 &&
+           (a.across | rows) % Run<T>::LENGTH == 0;
+}
+
+// When threads have matrices of their own, each load is a trip to the cache for each thread, and
+// trips are all that counts. So c is computed in blocks, which use each number several times.
 template <int ROWS, int COLUMNS, class T> INLINE void multiply_block(const Gemm<T> &g, int i, int j)
 {
-    int top = least(i, g.m - ROWS), left = least(j, g.n - COLUMNS);
-    View<T> a = g.a.from(top, 0), b = g.b.from(0, left);
+    int rows = g.m - i, columns = g.n - j;
+    View<T> a = g.a.from(i, 0), b = g.b.from(0, j), c = g.c.from(i, j);
     T sums[COLUMNS][ROWS] = {};
 #pragma unroll 1
-    for (int k = g.k; k > 0; k--, a = a.from(0, 1), b = b.from(1, 0))
+    for (int k = g.k; k > 0; k--, a = a.from(0, 1), b = b.from(1, 0)) {
+        T right[COLUMNS];
 #pragma unroll
         for (int column = 0; column < COLUMNS; column++)
+            right[column] = column == 0 || column < columns ? b(0, column) : T{};
 #pragma unroll
-            for (int row = 0; row < ROWS; row++)
-                sums[column][row] = times_plus(a(row, 0), b(0, column), sums[column][row]);
-    View<T> c = g.c.from(top, left);
+        for (int row = 0; row < ROWS; row++) {
+            T left = row == 0 || row < rows ? a(row, 0) : T{};
+#pragma unroll
+            for (int column = 0; column < COLUMNS; column++)
+                sums[column][row] = times_plus(left, right[column], sums[column][row]);
+        }
+    }
 #pragma unroll
     for (int column = 0; column < COLUMNS; column++)
 #pragma unroll
         for (int row = 0; row < ROWS; row++)
-            if (top + row >= i && left + column >= j && g.fills(top + row, left + column))
+            if (row < rows && column < columns && g.fills(i + row, j + column))
                 c.at(row, column) = blend(g.alpha, sums[column][row], g.beta, c.at(row, column));
 }
 
-template <int ROWS, int COLUMNS, class T> INLINE void multiply_blocks(const Gemm<T> &g)
+// The same for a block of one run by two columns, when all three matrices are in runs.
+template <class T> INLINE void multiply_runs(const Gemm<T> &g, int i, int j)
 {
+    constexpr int LENGTH = Run<T>::LENGTH;
+    const T *a = g.a.data + i, *b = g.b.data + Long(j) * g.b.across;
+    Run<T> sums[2] = {};
+#pragma unroll 1
+    for (int k = g.k; k > 0; k -= LENGTH, b += LENGTH) {
+        Run<T> right[2] = {*(const Run<T> *)b, *(const Run<T> *)(b + g.b.across)};
+#pragma unroll
+        for (int step = 0; step < LENGTH; step++, a += g.a.across) {
+            Run<T> left = *(const Run<T> *)a;
+#pragma unroll
+            for (int e = 0; e < 2 * LENGTH; e++) {
+                T &sum = sums[e / LENGTH].numbers[e % LENGTH];
+                sum = times_plus(left.numbers[e % LENGTH], right[e / LENGTH].numbers[step], sum);
+            }
+        }
+    }
+#pragma unroll
+    for (int column = 0; column < 2; column++) {
+        auto *c = (Run<T> *)(g.c.data + i + Long(j + column) * g.c.across);
+        Run<T> run = equals(g.beta, 0) ? Run<T>{} : *c;
+#pragma unroll
+        for (int row = 0; row < LENGTH; row++)
+            run.numbers[row] = blend(g.alpha, sums[column].numbers[row], g.beta, run.numbers[row]);
+        *c = run;
+    }
+}
+
+#ifndef RF
+#define RF 4
+#define CF 2
+#define RD 2
+#define CD 2
+#endif
+template <class T> INLINE void multiply_here(const Gemm<T> &g)
+{
+    if constexpr (!COMPLEX<T>)
+        if (in_runs(g.a, g.m) && in_runs(g.b, g.k) && in_runs(g.c, g.m) && g.n % 2 == 0 &&
+            g.fill == CUBLAS_FILL_MODE_FULL) {
+#pragma unroll 1
+            for (int j = 0; j < g.n; j += 2)
+#pragma unroll 1
+                for (int i = 0; i < g.m; i += Run<T>::LENGTH)
+                    multiply_runs(g, i, j);
+            return;
+        }
+    // As many sums as a caller's 32 registers allow.
+    constexpr int ROWS = sizeof(T) == 4 ? RF : sizeof(T) == 8 ? RD : 1;
+    constexpr int COLUMNS = sizeof(T) == 4 ? CF : sizeof(T) == 8 ? CD : 1;
 #pragma unroll 1
     for (int j = 0; j < g.n; j += COLUMNS)
 #pragma unroll 1
         for (int i = 0; i < g.m; i += ROWS)
             if (g.touches(i, j, ROWS, COLUMNS))
                 multiply_block<ROWS, COLUMNS>(g, i, j);
-}
-
-template <class T> INLINE void multiply_here(const Gemm<T> &g)
-{
-    constexpr int ROWS = 16 / sizeof(T); // as many sums as a caller's 32 registers allow
-    if (ROWS > 1 && g.m >= ROWS && g.n >= 2)
-        multiply_blocks<ROWS, 2>(g);
-    else
-        multiply_blocks<1, 1>(g);
 }
 
 // Products of one shape. As an op for map(), element (e, index) is one number of one product.

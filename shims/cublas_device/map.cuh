@@ -40,47 +40,48 @@ template <class Op> INLINE void map_here(const Op &op, int rows, int columns)
 }
 
 #ifdef __CUDACC__
+// A tile is a strip of a few columns, with `lanes` threads, a power of two, down each.
 template <class Op> struct MapTask {
     static constexpr int THREADS = Op::THREADS, BLOCKS_PER_SM = Op::BLOCKS_PER_SM;
-    static constexpr int ROUND = THREADS * Op::UNROLL;
     static constexpr bool CONCLUDES = false;
     using Shared = int;
 
     Op op;
-    unsigned rows, columns, rounds;
+    unsigned rows, columns, lanes, strip_rows, strips;
 
     INLINE void compute(unsigned tile, Shared &, Job &) const
     {
-        // Threads take the elements in turn, down one column after another.
-        Word first = Word(tile) * rounds * ROUND + threadIdx.x;
-        uint2 next = {unsigned(first % rows), unsigned(first / rows)};
-        uint2 step = {THREADS % rows, THREADS / rows};
-        auto advance = [&](uint2 &at) {
-            bool wraps = at.x + step.x >= rows;
-            at = {at.x + step.x - (wraps ? rows : 0), at.y + step.y + wraps};
-        };
+        unsigned top = tile % strips * strip_rows, i = top + threadIdx.x % lanes;
+        unsigned j = tile / strips * (THREADS / lanes) + threadIdx.x / lanes;
+        unsigned end = j < columns ? least(top + strip_rows, rows) : 0;
+        if constexpr (Op::UNROLL > 1) {
 #pragma unroll 1
-        for (unsigned round = 0; round < rounds; round++) {
-            decltype(op.load(0, 0)) values[Op::UNROLL];
-            uint2 at = next;
+            for (; i + (Op::UNROLL - 1) * THREADS < end; i += Op::UNROLL * THREADS) {
+                decltype(op.load(0, 0)) values[Op::UNROLL];
 #pragma unroll
-            for (int u = 0; u < Op::UNROLL; u++, advance(at))
-                values[u] = op.load(at.x, least(at.y, columns - 1));
+                for (int u = 0; u < Op::UNROLL; u++)
+                    values[u] = op.load(int(i) + u * THREADS, j);
 #pragma unroll
-            for (int u = 0; u < Op::UNROLL; u++, advance(next))
-                if (next.y < columns)
-                    op.store(next.x, next.y, values[u]);
+                for (int u = 0; u < Op::UNROLL; u++)
+                    op.store(int(i) + u * THREADS, j, values[u]);
+            }
         }
+#pragma unroll 1
+        for (; i < end; i += lanes)
+            op.store(i, j, op.load(i, j));
     }
 };
 
 template <class Op>
 INLINE bool spread_map(const Op &op, unsigned rows, unsigned columns, float alone_ns)
 {
-    constexpr Word ROUND = MapTask<Op>::ROUND, AMPLE_TILES = 8192;
-    Word count = Word(rows) * columns;
-    unsigned rounds = pieces(count, ROUND * AMPLE_TILES);
-    return spread(MapTask<Op>{op, rows, columns, rounds}, pieces(count, ROUND * rounds), alone_ns);
+    constexpr unsigned THREADS = Op::THREADS, ROUND = THREADS * Op::UNROLL, AMPLE_TILES = 16384;
+    unsigned lanes = power_of_two_within(least(rows, THREADS));
+    unsigned groups = pieces(columns, THREADS / lanes);
+    unsigned strip_rows = pieces(pieces(rows, pieces(AMPLE_TILES, groups)), ROUND) * ROUND;
+    unsigned strips = pieces(rows, strip_rows);
+    return spread(MapTask<Op>{op, rows, columns, lanes, strip_rows, strips}, groups * strips,
+                  alone_ns);
 }
 #endif
 

@@ -59,11 +59,6 @@ struct RowLayout {
     }
 };
 
-INLINE unsigned power_of_two_within(unsigned limit)
-{
-    return 1u << (31 - __clz(limit | 1));
-}
-
 // A tile is a group of rows, or one segment of them when the rows are too few to fill the GPU.
 template <class Op, bool SCALAR> struct ReduceTask {
     using Value = typename Op::Value;

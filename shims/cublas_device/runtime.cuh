@@ -6,6 +6,12 @@
 namespace nvccw
 {
 
+// Reads past the multiprocessor's cache.
+template <class N> INLINE N fresh(const N &word)
+{
+    return *(const volatile N *)&word;
+}
+
 #ifdef __CUDACC__
 
 // Zero until some block has launched a child kernel. See children.cuh.
@@ -23,15 +29,39 @@ INLINE Word grid_blocks()
     return Word(gridDim.x) * gridDim.y * gridDim.z;
 }
 
+INLINE unsigned power_of_two_within(unsigned limit)
+{
+    return 1u << (31 - __clz(limit | 1));
+}
+
 // A call too large for one thread is cut into tiles, which the blocks of a worker kernel claim.
 struct Job {
-    static constexpr int SCRATCH_BYTES = 1 << 16;
+    static constexpr int SCRATCH_BYTES = 1 << 16, TURNS = 1024;
 
     unsigned users;    // the caller and the blocks yet to leave; 0 when the job is free
     unsigned claimed;  // tiles handed out
     unsigned done;     // tiles computed
     unsigned finished; // the result is in memory
     alignas(128) char scratch[SCRATCH_BYTES];
+    unsigned turns[TURNS]; // for blocks that must write in order; all 0 between jobs
+
+    // These two are called by a whole block, the second after a barrier.
+    INLINE void await_turn(unsigned index, unsigned turn)
+    {
+        if (threadIdx.x == 0) {
+            while (fresh(turns[index]) != turn)
+                ;
+            __threadfence();
+        }
+        __syncthreads();
+    }
+    INLINE void pass_turn(unsigned index, unsigned turn)
+    {
+        if (threadIdx.x == 0) {
+            __threadfence();
+            atomicExch(&turns[index], turn);
+        }
+    }
 };
 
 struct Crew {

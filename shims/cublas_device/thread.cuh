@@ -14,12 +14,6 @@ INLINE Word mix(Word hash, Word value)
     return hash ^ hash >> 32;
 }
 
-// Reads past the multiprocessor's cache.
-template <class N> INLINE N fresh(const N &word)
-{
-    return *(const volatile N *)&word;
-}
-
 #ifdef __CUDACC__
 
 INLINE Word grid_id()

@@ -62,7 +62,7 @@ INLINE void matrix_step(double &c0, double &c1, double &c2, double &c3, double a
 }
 
 // A thread holds TM x TN sums, a warp is 8 x 4 threads, and a block is WM x WN warps.
-template <class T, int TM, int TN, int WM, int WN, int DEPTH, int STAGES, int RESIDENT>
+template <class T, int TM, int TN, int WM, int WN, int DEPTH, int STAGES, int RESIDENT, int OPT = 0>
 struct TileTask {
     static constexpr int THREADS = 32 * WM * WN, BLOCKS_PER_SM = RESIDENT;
     static constexpr int ROWS = 8 * TM * WM, COLUMNS = 4 * TN * WN;
@@ -71,11 +71,7 @@ struct TileTask {
     static constexpr bool DOUBLE = sizeof(T) == 8 && !COMPLEX<T>;
     static constexpr bool MATRIX_UNIT = DOUBLE && ARCH >= 800;
     static constexpr int STEP = MATRIX_UNIT ? 4 : 1; // how much of k one multiply() covers
-    static constexpr int RUN = 16 / sizeof(T);       // numbers in one load from shared memory
-    static constexpr int COLUMN_RUN = MATRIX_UNIT ? 4 : RUN;
-    struct alignas(16) Run {
-        T numbers[RUN];
-    };
+    static constexpr int RUN = Run<T>::LENGTH, COLUMN_RUN = MATRIX_UNIT ? 4 : RUN;
 
     // A panel is DEPTH lines of numbers. Padding keeps the lines in different banks; double
     // precision has no room for it, and permutes each line instead.
@@ -94,6 +90,7 @@ struct TileTask {
     // One thread's share in copying the panels of a, or of b transposed.
     template <int WIDTH> struct Feed {
         static constexpr int APART = THREADS / DEPTH;
+        static_assert(!DOUBLE || APART % 16 == 0, "a line is permuted in groups of 16");
         const T *from;
         int down, across, to, rows_left, k_left;
 
@@ -111,7 +108,11 @@ struct TileTask {
             int limit = k_left > 0 ? rows_left : 0;
 #pragma unroll
             for (int x = 0; x < WIDTH; x += APART)
-                start_copy(panel + to + x, from + Long(x) * down, x < limit);
+            {
+                const T *p = from + Long(x) * down;
+                if (OPT & 1) asm volatile("mad.wide.s32 %0, %1, %2, %3;" : "=l"(p) : "r"(down), "r"(int(x * sizeof(T))), "l"(from));
+                start_copy(panel + to + x, p, OPT & 2 ? k_left > 0 : x < limit);
+            }
             from += Long(DEPTH) * across;
             k_left -= DEPTH;
         }
@@ -126,7 +127,7 @@ struct TileTask {
     };
 
     struct Operands {
-        Run a[TM / RUN], b[TN / COLUMN_RUN];
+        Run<T> a[TM / RUN], b[TN / COLUMN_RUN];
 
         INLINE void load(const T *stage, Seat seat, int step)
         {
@@ -135,10 +136,10 @@ struct TileTask {
 #pragma unroll
             for (int i = 0; i < TM / RUN; i++)
                 a[i] =
-                    *(const Run *)&stage[place<ROWS>(k, seat.down * RUN) + seat.top + i * 8 * RUN];
+                    *(const Run<T> *)&stage[place<ROWS>(k, seat.down * RUN) + seat.top + i * 8 * RUN];
 #pragma unroll
             for (int j = 0; j < TN / COLUMN_RUN; j++)
-                b[j] = *(const Run *)&stage[PANEL_A + place<COLUMNS>(k, seat.left + b_lane * RUN +
+                b[j] = *(const Run<T> *)&stage[PANEL_A + place<COLUMNS>(k, seat.left + b_lane * RUN +
                                                                             j * 4 * COLUMN_RUN)];
         }
 
@@ -154,12 +155,20 @@ struct TileTask {
                                     sums[column + 2][i + 1], a[i / 2].numbers[0],
                                     a[i / 2].numbers[1], b[j / 2].numbers[j % 2]);
                     }
+            } else if constexpr (OPT & 4) {
+#pragma unroll
+                for (int i = 0; i < TM; i++)
+#pragma unroll
+                    for (int turn = 0; turn < TN; turn++) {
+                        int j = i % 2 && !(OPT & 8) ? TN - 1 - turn : turn;
+                        sums[j][i] += a[i / RUN].numbers[i % RUN] * b[j / RUN].numbers[j % RUN];
+                    }
             } else {
 #pragma unroll
                 for (int j = 0; j < TN; j++)
 #pragma unroll
                     for (int turn = 0; turn < TM; turn++) {
-                        int i = j % 2 ? TM - 1 - turn : turn; // to and fro reuses an operand
+                        int i = j % 2 && !(OPT & 8) ? TM - 1 - turn : turn; // to and fro reuses an operand
                         sums[j][i] = times_plus(
                             conjugate(a[i / RUN].numbers[i % RUN], g.a.conjugated),
                             conjugate(b[j / RUN].numbers[j % RUN], g.b.conjugated), sums[j][i]);
@@ -168,18 +177,23 @@ struct TileTask {
         }
     };
 
+    // Where tiles would leave multiprocessors idle, each is cut along k into slices, which add to c
+    // in turn. Slices are claimed in order, so the one that is waited for is always running.
     GemmBatch<T> batch;
-    unsigned tiles_down, tiles_across;
+    unsigned tiles_down, tiles_across, tiles, slices = 1;
+    int slice_depth;
 
     INLINE explicit TileTask(const GemmBatch<T> &batch)
         : batch(batch), tiles_down(pieces(batch.first.m, ROWS)),
-          tiles_across(pieces(batch.first.n, COLUMNS))
+          tiles_across(pieces(batch.first.n, COLUMNS)),
+          tiles(tiles_down * tiles_across * batch.count), slice_depth(batch.first.k)
     {
     }
 
-    INLINE unsigned tiles() const
+    INLINE void slice(int count)
     {
-        return tiles_down * tiles_across * batch.count;
+        slice_depth = pieces(batch.first.k, count * DEPTH) * DEPTH;
+        slices = pieces(batch.first.k, slice_depth);
     }
 
     static INLINE void accumulate(T (&sums)[TN][TM], const Gemm<T> &g, int top, int left, T *stages)
@@ -211,7 +225,7 @@ struct TileTask {
                     reading = reading == (STAGES - 1) * STAGE ? 0 : reading + STAGE;
                 }
                 operands[(step + 1) % 2].load(stages + reading, seat, (step + 1) % STEPS);
-                if (step == 0)
+                if (step == (OPT & 16 ? 2 : 0))
                     feed(writing);
                 operands[step % 2].multiply(sums, g);
             }
@@ -232,7 +246,7 @@ struct TileTask {
             if (column == j)
 #pragma unroll
                 for (int i = 0; i < TM; i++)
-                    mine[i / RUN * 8 * RUN + i % RUN] = sums[column][i];
+                    mine[i / RUN * 8 * RUN + i % RUN] = OPT & 32 ? times(g.alpha, sums[column][i]) : sums[column][i];
         __syncthreads();
 
         constexpr int APART = THREADS / (4 * WN);
@@ -251,21 +265,32 @@ struct TileTask {
         for (int i = 0, row = top + first; i < TM; i++, row += APART)
             if (row >= begin && row < end)
                 g.c.at(row, column) =
-                    blend(g.alpha, shared[line * LINE + row - top], g.beta, old[i]);
+                    blend(OPT & 32 ? number<T>(1) : g.alpha, shared[line * LINE + row - top], g.beta, old[i]);
         __syncthreads();
     }
 
-    INLINE void compute(unsigned tile, Shared &shared, Job &) const
+    INLINE void compute(unsigned claim, Shared &shared, Job &job) const
     {
+        unsigned tile = claim % tiles, slice = claim / tiles;
         Gemm<T> g = batch.item(tile / tiles_down / tiles_across);
         int top = tile % tiles_down * ROWS, left = tile / tiles_down % tiles_across * COLUMNS;
         if (!g.touches(top, left, ROWS, COLUMNS))
             return;
+        int first = slice * slice_depth;
+        g.a = g.a.from(0, first);
+        g.b = g.b.from(first, 0);
+        g.k = least(g.k - first, slice_depth);
         T sums[TN][TM] = {};
         accumulate(sums, g, top, left, shared.numbers);
+        if (slice > 0) {
+            g.beta = number<T>(1);
+            job.await_turn(tile, slice);
+        }
 #pragma unroll 1
         for (int j = 0; j < TN; j++)
             write(sums, j, g, top, left, shared.numbers);
+        if (slices > 1)
+            job.pass_turn(tile, slice + 1 < slices ? slice + 1 : 0);
     }
 };
 
@@ -281,25 +306,44 @@ template <> struct Tiling<float> {
     static constexpr float GAIN = 1.15f;
 };
 template <> struct Tiling<double> {
-    using Small = TileTask<double, 4, 8, 2, 2, 8, 4, 3>;
+    using Small = TileTask<double, 8, 8, 2, 2, 8, 4, 2>;
     using Large = TileTask<double, 8, 8, 2, 4, 8, 3, 1>;
-    static constexpr float GAIN = 1.25f;
+    static constexpr float GAIN = 1.15f;
 };
 
-// The numbers of c that the busiest multiprocessor computes. The caller's own may take no tile.
-template <class Task> INLINE float busiest_share(const Task &task)
+// Slices the task in the best way, and returns its time in multiplications of one multiprocessor.
+template <class Task> INLINE float plan(Task &task)
 {
-    return float(pieces(task.tiles(), most(multiprocessors() - 1, 1u))) * Task::ROWS *
-           Task::COLUMNS;
+    constexpr int MOST_SLICES = 8, LEAST_DEPTH = 128;
+    constexpr float ENDS = 48;    // starting and writing a tile, as a length of k
+    constexpr float TURN = 6e5f;  // waiting for the slice before
+    float sms = most(multiprocessors() - 1, 1u); // the caller's own may take no tile
+    int k = task.batch.first.k, best = 1;
+    float best_time = INFINITY;
+#pragma unroll 1
+    for (int slices = 1;; slices++) {
+        float each = ceilf(__fdividef(task.tiles * slices, sms) - 0.001f);
+        if (each > Task::BLOCKS_PER_SM)
+            each = ceilf(each / Task::BLOCKS_PER_SM - 0.001f) * Task::BLOCKS_PER_SM;
+        float time = each * Task::ROWS * Task::COLUMNS * (__fdividef(k, slices) + ENDS) +
+                     TURN * (slices - 1);
+        if (time < best_time)
+            best_time = time, best = slices;
+        if (slices == MOST_SLICES || k <= slices * LEAST_DEPTH || task.tiles > Job::TURNS)
+            break;
+    }
+    if (best > 1)
+        task.slice(best);
+    return best_time;
 }
 
 template <class T> INLINE bool spread_tiles(const GemmBatch<T> &batch, float alone_ns)
 {
     typename Tiling<T>::Small small(batch);
     typename Tiling<T>::Large large(batch);
-    if (busiest_share(large) < busiest_share(small) * Tiling<T>::GAIN)
-        return spread(large, large.tiles(), alone_ns);
-    return spread(small, small.tiles(), alone_ns);
+    if (plan(large) < plan(small) * Tiling<T>::GAIN)
+        return spread(large, large.tiles * large.slices, alone_ns);
+    return spread(small, small.tiles * small.slices, alone_ns);
 }
 
 } // namespace nvccw

@@ -1,0 +1,37 @@
+# make [NVCC=nvcc] [ARCH=-arch=sm_90] [BUILD=folder] [all | run | memcheck | run-cpu]
+# Without a GPU the programs exit with 77. run-cpu needs none.
+
+ROOT := ../../..
+BUILD ?= $(ROOT)/build/gpu/cublas_device
+PROGRAMS := $(addprefix $(BUILD)/,routines callers children)
+HOST_OPTIMISATION ?= -O2
+
+.PHONY: all run memcheck run-cpu
+all: $(PROGRAMS)
+
+include library.mk
+
+$(BUILD)/%.o: %.cu $(wildcard *.h) $(SHIM)/cublas_device.h
+	@mkdir -p $(@D)
+	$(NVCC) $(DEVICE_CALLS) $(HOST_OPTIMISATION) -Xcompiler -Wall,-fcx-limited-range -c $< -o $@
+
+run: all
+	$(BUILD)/routines kernel
+	$(BUILD)/routines nvidia
+	$(BUILD)/callers
+	$(BUILD)/children
+
+memcheck: all
+	for program in $(PROGRAMS); do \
+	    compute-sanitizer --tool memcheck --error-exitcode 1 $$program || exit; done
+
+CUDA_INCLUDE ?= /usr/local/cuda/include
+CPU_FLAGS := -std=c++17 -Wall -Wextra -Werror -Wno-unknown-pragmas -fsanitize=address \
+    -isystem $(CUDA_INCLUDE)
+
+$(BUILD)/routines-cpu: routines.cu $(wildcard *.h $(SHIM)/*)
+	@mkdir -p $(@D)
+	$(CXX) $(CPU_FLAGS) -x c++ $(filter %.cu,$^) -o $@
+
+run-cpu: $(BUILD)/routines-cpu
+	$<

@@ -1,0 +1,174 @@
+// Checks what must hold wherever and however a routine is called.
+#include "device_check.h"
+
+constexpr cublasOperation_t N = CUBLAS_OP_N;
+
+// Small whole numbers, so that products are exact in any order.
+__device__ void fill(float *values, int count, int seed)
+{
+    for (int i = 0; i < count; i++)
+        values[i] = (i * 7 + i / 5 + seed) % 9 - 4;
+}
+
+// Squares `a`, and looks at the result at once.
+__device__ bool squares(cublasHandle_t handle, const float *a, float *c, int n)
+{
+    float one = 1, zero = 0;
+    if (cublasSgemm(handle, N, N, n, n, n, &one, a, n, a, n, &zero, c, n))
+        return false;
+    for (int j = 0; j < n; j++) {
+        int i = (5 * j + 3) % n;
+        float sum = 0;
+        for (int k = 0; k < n; k++)
+            sum += a[i + k * n] * a[k + j * n];
+        if (c[i + j * n] != sum)
+            return false;
+    }
+    return true;
+}
+
+// These sizes would go to workers, if workers could see the memory.
+__global__ void operands_anywhere(float *global)
+{
+    constexpr int n = 24, SIZE = n * n;
+    __shared__ float shared[2 * SIZE];
+    float stack[2 * SIZE], *heap = (float *)malloc(sizeof stack);
+    float *places[] = {global, shared, stack, heap};
+    cublasHandle_t handle = new_handle();
+    for (int from = 0; from < 4; from++)
+        for (int to = 0; to < 4; to++) {
+            float *a = places[from], *c = places[to] + SIZE, one = 1, minus_one = -1;
+            fill(a, SIZE, from + to);
+            EXPECT(squares(handle, a, c, n));
+
+            // With the list of a batch in global memory, and the matrices elsewhere.
+            float **list = (float **)(global + 2 * SIZE);
+            list[0] = a;
+            list[1] = c;
+            EXPECT(!cublasSgemmBatched(handle, N, N, n, n, n, &one, list, n, list, n, &minus_one,
+                                       list + 1, n, 1));
+            EXPECT(!cublasSaxpy(handle, SIZE, &minus_one, a, 1, c, 1));
+            float *total = places[(to + 1) % 4] + SIZE, expected = 0;
+            for (int i = 0; i < SIZE; i++)
+                expected -= a[i] * a[i];
+            EXPECT(!cublasSdot(handle, SIZE, a, 1, c, 1, total) && *total == expected);
+        }
+    free(heap);
+}
+
+// The example is a matrix that is its own inverse, with all its arguments on the stack.
+__global__ void invert_on_the_stack()
+{
+    double a[9] = {0, 1, 0, 1, 0, 0, 0, 0, -1}, lu[9], c[9], *lus[] = {lu}, *cs[] = {c};
+    int pivots[3], info = -1;
+    cublasHandle_t handle = new_handle();
+    EXPECT(!cublasDcopy(handle, 9, a, 1, lu, 1));
+    EXPECT(!cublasDgetrfBatched(handle, 3, lus, 3, pivots, &info, 1) && info == 0);
+    EXPECT(!cublasDgetriBatched(handle, 3, lus, 3, pivots, cs, 3, &info, 1) && info == 0);
+    for (int i = 0; i < 9; i++)
+        EXPECT(c[i] == a[i]);
+}
+
+__global__ void settings_are_each_handles_own()
+{
+    cublasHandle_t handle = new_handle(), other = new_handle();
+    auto wanted = cublasPointerMode_t(threadIdx.x % 2), mode = wanted;
+    cudaStream_t stream = cudaStreamPerThread;
+    EXPECT(!cublasSetPointerMode(handle, wanted));
+    EXPECT(!cublasGetPointerMode(other, &mode) && mode == CUBLAS_POINTER_MODE_HOST);
+    EXPECT(!cublasGetStream(handle, &stream) && stream == nullptr);
+    EXPECT(!cublasSetStream(handle, cudaStreamPerThread));
+    EXPECT(!cublasGetStream(handle, &stream) && stream == cudaStreamPerThread);
+    EXPECT(!cublasGetPointerMode(handle, &mode) && mode == wanted);
+
+    cublasAtomicsMode_t atomics;
+    cublasMath_t math;
+    int version = 0;
+    EXPECT(!cublasSetAtomicsMode(handle, CUBLAS_ATOMICS_ALLOWED));
+    EXPECT(!cublasSetMathMode(handle, CUBLAS_PEDANTIC_MATH));
+    EXPECT(!cublasGetAtomicsMode(handle, &atomics) && atomics == CUBLAS_ATOMICS_ALLOWED);
+    EXPECT(!cublasGetMathMode(handle, &math) && math == CUBLAS_PEDANTIC_MATH);
+    EXPECT(!cublasGetVersion(handle, &version) && version == CUBLAS_VERSION);
+    EXPECT(!cublasDestroy(handle) && !cublasDestroy(other));
+    EXPECT(cublasSscal(nullptr, 0, nullptr, nullptr, 1) == CUBLAS_STATUS_NOT_INITIALIZED);
+}
+
+__device__ cublasHandle_t common_handle;
+
+__global__ void prepare(float *a, int n)
+{
+    common_handle = new_handle();
+    fill(a, n * n, 1);
+}
+
+// Every `every`th thread calls. The bounds leave a thread 32 registers on GPUs that allow 2,048.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+__launch_bounds__(1024, 2)
+#else
+__launch_bounds__(1024, 1)
+#endif
+    __global__ void crowd(const float *a, float *c, int n, int every)
+{
+    int thread = blockIdx.x * blockDim.x + threadIdx.x, caller = thread / every;
+    if (thread % every == 0) {
+        int size = n - caller % 3;
+        EXPECT(squares(caller % 2 ? common_handle : new_handle(), a, c + size_t(caller) * n * n,
+                       size));
+        EXPECT(cudaDeviceSynchronize() == cudaSuccess);
+    }
+    __syncthreads(); // keeps the whole block on the GPU
+}
+
+void test_crowd(int blocks, int threads, int every, int n)
+{
+    begin_case("crowd", blocks, threads, every, n);
+    Zeroed<float> a(n * n), c((size_t(blocks) * threads / every + 1) * n * n);
+    prepare<<<1, 1>>>(a, n);
+    crowd<<<blocks, threads>>>(a, c, n, every);
+    CHECK(kernels_pass());
+}
+
+__global__ void nothing()
+{
+}
+
+// Tail launches hold their places in the queue until this kernel ends.
+__global__ void queue_exhausted(float *a, float *c, int n)
+{
+    int queued = 0;
+    for (; queued < 1000000 && cudaGetLastError() == cudaSuccess; queued++)
+        nothing<<<1, 1, 0, cudaStreamTailLaunch>>>();
+    EXPECT(queued < 1000000);
+    fill(a, n * n, 2);
+    EXPECT(squares(new_handle(), a, c, n));
+    EXPECT(cudaGetLastError() == cudaSuccess);
+}
+
+// More jobs than the queue has places. Each must see the thread's writes, and be seen by it.
+__global__ void many_calls(float *x, float *y, int n, int calls)
+{
+    cublasHandle_t handle = new_handle();
+    for (int call = 1; call <= calls; call++) {
+        float one = 1, before = y[call];
+        x[call] = 1;
+        EXPECT(!cublasSaxpy(handle, n, &one, x, 1, y, 1));
+        EXPECT(before == 0 && y[call] == 1 && y[1] == call);
+    }
+}
+
+int main()
+{
+    require_gpu();
+    Zeroed<float> x(1 << 16), y(1 << 16);
+    RUN(many_calls<<<1, 1>>>(x, y, 8000, 3000));
+    RUN(operands_anywhere<<<1, 1>>>(x));
+    RUN(invert_on_the_stack<<<40, 256>>>());
+    for (int round = 0; round < 8; round++) // more handles in all than there are records
+        RUN(settings_are_each_handles_own<<<400, 256>>>());
+    test_crowd(4 * multiprocessors(), 1024, 1, 6);
+    test_crowd(2 * multiprocessors(), 1024, 1024, 72);
+    test_crowd(3 * multiprocessors(), 1024, 300, 140);
+    test_crowd(multiprocessors() / 2, 32, 3, 100);
+    RUN(queue_exhausted<<<1, 1>>>(x, y, 64));
+    return summary("callers");
+}

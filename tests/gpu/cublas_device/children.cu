@@ -1,0 +1,204 @@
+// Checks that calls and cudaDeviceSynchronize wait for the caller's child kernels.
+#include "device_check.h"
+
+#include <cmath>
+#include <random>
+#include <vector>
+
+__global__ void slowly_set(float *x, float value)
+{
+    for (long long start = clock64(); clock64() - start < 200000;)
+        ;
+    x[threadIdx.x] = value;
+}
+
+__device__ bool sums_to(const float *x, int n, float expected)
+{
+    float total = -1;
+    return !cublasSasum(new_handle(), n, x, 1, &total) && total == expected;
+}
+
+__global__ void every_kind_of_child(float *all)
+{
+    float *x = all + 64 * blockIdx.x;
+    slowly_set<<<1, 32>>>(x, 1);
+    EXPECT(sums_to(x, 32, 32));
+
+    cudaStream_t stream;
+    EXPECT(!cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    slowly_set<<<1, 32, 0, stream>>>(x, 2);
+    EXPECT(!cudaStreamDestroy(stream));
+    EXPECT(!cudaDeviceSynchronize() && x[31] == 2);
+
+    slowly_set<<<1, 32, 0, cudaStreamFireAndForget>>>(x, 3);
+    EXPECT(!cudaDeviceSynchronize() && x[31] == 3);
+
+    slowly_set<<<1, 32, 0, cudaStreamPerThread>>>(x, 4);
+    EXPECT(sums_to(x, 32, 128));
+
+    EXPECT(!cudaMemcpyAsync(x + 32, x, 32 * sizeof *x, cudaMemcpyDeviceToDevice));
+    EXPECT(sums_to(x, 64, 256));
+    EXPECT(!cudaMemsetAsync(x, 0, 64 * sizeof *x));
+    EXPECT(sums_to(x, 64, 0));
+
+    // A launch that fails leaves nothing to wait for, and its error is still there afterwards.
+    slowly_set<<<1, 5000>>>(x, 5);
+    EXPECT(!cudaDeviceSynchronize() && sums_to(x, 64, 0));
+    EXPECT(cudaGetLastError() != cudaSuccess);
+}
+
+__global__ void another_threads_children(float *x)
+{
+    if (threadIdx.x % 16 == 0)
+        slowly_set<<<1, 16>>>(x + threadIdx.x, 7);
+    __syncthreads();
+    EXPECT(sums_to(x, blockDim.x, 7 * blockDim.x));
+}
+
+// A child waits for its own children, and never for its parent's.
+__global__ void nested(float *x, int depth)
+{
+    if (depth == 0)
+        slowly_set<<<1, 1>>>(x, 0);
+    else
+        nested<<<1, 1>>>(x, depth - 1);
+    EXPECT(!cudaDeviceSynchronize() && *x == depth);
+    ++*x;
+}
+
+__global__ void add_one(float *x)
+{
+    for (long long start = clock64(); clock64() - start < 20000;)
+        ;
+    ++*x;
+}
+
+// Launches faster than the children run, so that the queue fills again and again.
+__global__ void flood(float *x, int launches)
+{
+    int accepted = 0;
+    *x = 0;
+    for (int i = 0; i < launches; i++) {
+        add_one<<<1, 1>>>(x);
+        accepted += cudaGetLastError() == cudaSuccess;
+    }
+    EXPECT(accepted > 0 && sums_to(x, 1, accepted));
+}
+
+// The children may find no room. Then the wait must end, and say so.
+__global__ void __launch_bounds__(1024) no_room(float *all, int *refusals)
+{
+    if (threadIdx.x == 0) {
+        for (long long start = clock64(); clock64() - start < 2000000;)
+            ;
+        float *x = all + 1024 * blockIdx.x, total = -1;
+        slowly_set<<<1, 1024>>>(x, 1);
+        EXPECT(cudaGetLastError() == cudaSuccess);
+        cublasStatus_t status = cublasSasum(new_handle(), 8, x, 1, &total);
+        EXPECT(status ? status == CUBLAS_STATUS_EXECUTION_FAILED && total == -1 : total == 8);
+        EXPECT(cudaDeviceSynchronize() != cudaSuccess || x[1023] == 1);
+        atomicAdd(refusals, status != CUBLAS_STATUS_SUCCESS);
+    }
+    __syncthreads();
+}
+
+void test_no_room()
+{
+    int blocks = 3 * multiprocessors(), refused;
+    unsigned usual, brief = 200;
+    Zeroed<float> x(1024 * blocks);
+    Zeroed<int> refusals(1);
+    require(cudaMemcpyFromSymbol(&usual, nvccw_child_wait_ms, sizeof usual));
+    require(cudaMemcpyToSymbol(nvccw_child_wait_ms, &brief, sizeof brief));
+    RUN(no_room<<<blocks, 1024>>>(x, refusals));
+    require(cudaMemcpyToSymbol(nvccw_child_wait_ms, &usual, sizeof usual));
+    require(cudaMemcpy(&refused, refusals, sizeof refused, cudaMemcpyDeviceToHost));
+    std::printf("on a full GPU, %d of %d waits were given up, as they may be\n", refused, blocks);
+}
+
+// Applies a panel's row swaps to the columns outside it.
+__global__ void swap_rows(double *a, int n, const int *pivots, int first, int end)
+{
+    int column = blockIdx.x * blockDim.x + threadIdx.x;
+    if (column >= n || (column >= first && column < end))
+        return;
+    for (int i = first; i < end; i++) {
+        double held = a[i + column * n];
+        a[i + column * n] = a[pivots[i] + column * n];
+        a[pivots[i] + column * n] = held;
+    }
+}
+
+// Nothing here synchronises: each step relies on the order of calls and children.
+__global__ void blocked_lu(double *a, int n, int *pivots)
+{
+    constexpr int PANEL = 48;
+    const double one = 1, minus_one = -1;
+    auto at = [=](int i, int j) { return a + i + j * n; };
+    cublasHandle_t handle = new_handle();
+    cudaStream_t stream;
+    EXPECT(!cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    EXPECT(!cublasSetStream(handle, stream));
+    for (int first = 0; first < n; first += PANEL) {
+        int end = min(first + PANEL, n), width = end - first, rest = n - end;
+        for (int j = first; j < end; j++) {
+            int position;
+            EXPECT(!cublasIdamax(handle, n - j, at(j, j), 1, &position));
+            pivots[j] = j + position - 1;
+            EXPECT(!cublasDswap(handle, width, at(j, first), n, at(pivots[j], first), n));
+            double reciprocal = 1 / *at(j, j);
+            EXPECT(!cublasDscal(handle, n - j - 1, &reciprocal, at(j + 1, j), 1));
+            EXPECT(!cublasDger(handle, n - j - 1, end - j - 1, &minus_one, at(j + 1, j), 1,
+                               at(j, j + 1), n, at(j + 1, j + 1), n));
+        }
+        swap_rows<<<(n + 63) / 64, 64, 0, stream>>>(a, n, pivots, first, end);
+        EXPECT(!cublasDtrsm(handle, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N,
+                            CUBLAS_DIAG_UNIT, width, rest, &one, at(first, first), n,
+                            at(first, end), n));
+        EXPECT(!cublasDgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, rest, rest, width, &minus_one,
+                            at(end, first), n, at(first, end), n, &one, at(end, end), n));
+    }
+    EXPECT(!cudaStreamDestroy(stream) && !cublasDestroy(handle));
+}
+
+void test_blocked_lu(int n)
+{
+    std::vector<double> original(n * n), lu(n * n);
+    std::vector<int> pivots(n);
+    std::mt19937 engine(1);
+    for (double &value : original)
+        value = std::uniform_real_distribution<>(-1, 1)(engine);
+    Zeroed<double> a(n * n);
+    Zeroed<int> device_pivots(n);
+    require(cudaMemcpy(a, original.data(), n * n * sizeof(double), cudaMemcpyDefault));
+    RUN(blocked_lu<<<1, 1>>>(a, n, device_pivots));
+    require(cudaMemcpy(lu.data(), a, n * n * sizeof(double), cudaMemcpyDefault));
+    require(cudaMemcpy(pivots.data(), device_pivots, n * sizeof(int), cudaMemcpyDefault));
+
+    bool right = true;
+    for (int j = 0; j < n; j++) {
+        double *column = &original[j * n];
+        for (int i = 0; i < n; i++)
+            std::swap(column[i], column[pivots[i]]);
+        for (int k = 0; k <= j; k++)
+            for (int i = k; i < n; i++)
+                column[i] -= (i == k ? 1 : lu[i + k * n]) * lu[k + j * n];
+        for (int i = 0; i < n; i++)
+            right &= std::abs(column[i]) < 1e-11;
+    }
+    CHECK(right);
+}
+
+int main()
+{
+    require_gpu();
+    Zeroed<float> x(1 << 16);
+    RUN(every_kind_of_child<<<20, 1>>>(x));
+    RUN(another_threads_children<<<1, 128>>>(x));
+    RUN(nested<<<1, 1>>>(x, 4));
+    RUN(flood<<<1, 1>>>(x, 6000));
+    test_blocked_lu(501);
+    test_no_room();
+    RUN(every_kind_of_child<<<20, 1>>>(x)); // giving up once does no lasting harm
+    return summary("children");
+}

@@ -1,0 +1,43 @@
+// Checks every routine against a double-precision reference.
+//
+//   routines [kernel|nvidia] [PRECISIONS]     PRECISIONS is some of the letters sdcz
+//
+// `nvidia` puts NVIDIA's host library through the same checks. Built by a plain C++ compiler, this
+// runs the calling thread's arithmetic on the CPU.
+#include "level1.h"
+#include "lu.h"
+
+template <class T> void test_precision(const std::string &wanted, char letter)
+{
+    if (wanted.find(letter) == wanted.npos)
+        return;
+    int before = failures;
+    test_level1<T>();
+    test_level2<T>();
+    test_level3<T>();
+    test_lu<T>();
+    if (failures > before)
+        std::printf("those were in precision %c\n", letter);
+}
+
+int main(int argc, char **argv)
+{
+    std::string caller = !on_gpu ? "cpu" : argc > 1 ? argv[1] : "kernel";
+    std::string precisions = argc > 2 ? argv[2] : "sdcz";
+    in_kernel = caller == "kernel";
+#ifdef __CUDACC__
+    require_gpu();
+#endif
+    if (!in_kernel) {
+        CHECK(cublasCreate(&host_handle) == CUBLAS_STATUS_SUCCESS);
+        CHECK(cublasSetPointerMode(host_handle, CUBLAS_POINTER_MODE_DEVICE) ==
+              CUBLAS_STATUS_SUCCESS);
+    }
+    test_precision<float>(precisions, 's');
+    test_precision<double>(precisions, 'd');
+    test_precision<cuComplex>(precisions, 'c');
+    test_precision<cuDoubleComplex>(precisions, 'z');
+    if (!in_kernel)
+        cublasDestroy(host_handle);
+    return summary(("routines, " + caller).c_str());
+}
