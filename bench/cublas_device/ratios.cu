@@ -112,12 +112,13 @@ template <class R> std::string gemm_name(int n)
     return (sizeof(R) == 4 ? "Sgemm " : "Dgemm ") + std::to_string(n);
 }
 
-#define CALL(R) [=] __host__ __device__(cublasHandle_t handle, R * a, R * b, R * c)
+#define CALL(R) [=] __host__ __device__(cublasHandle_t handle, R *a, R *b, R *c)
 
 template <class R> void time_gemm(int n, cublasOperation_t op_a = N, cublasOperation_t op_b = N)
 {
-    against_host<R>(gemm_name<R>(n) + " " + "NT"[op_a] + "NT"[op_b], 2.0 * n * n * n,
-                    CALL(R) { return gemm(handle, op_a, op_b, n, a, b, c); });
+    against_host<R>(
+        gemm_name<R>(n) + " " + "NT"[op_a] + "NT" [op_b], 2.0 * n * n * n,
+        CALL(R) { return gemm(handle, op_a, op_b, n, a, b, c); });
 }
 
 template <class R> void time_gemms()
@@ -138,28 +139,33 @@ void time_memory_bound()
 {
     constexpr int SIDE = 16384, COUNT = GIB / sizeof(float);
     for (auto op : {N, T})
-        against_host<float>(std::string("Sgemv 1 GiB ") + "NT"[op], GIB, CALL(float) {
-            float one = 1, zero = 0;
-            return cublasSgemv(handle, op, SIDE, SIDE, &one, a, SIDE, b, 1, &zero, c, 1);
-        });
+        against_host<float>(
+            std::string("Sgemv 1 GiB ") + "NT" [op], GIB, CALL(float) {
+                float one = 1, zero = 0;
+                return cublasSgemv(handle, op, SIDE, SIDE, &one, a, SIDE, b, 1, &zero, c, 1);
+            });
     for (auto op : {N, T})
-        against_host<double>(std::string("Dgemv 1 GiB ") + "NT"[op], GIB, CALL(double) {
-            double one = 1, zero = 0;
-            return cublasDgemv(handle, op, SIDE, SIDE / 2, &one, a, SIDE, b, 1, &zero, c, 1);
+        against_host<double>(
+            std::string("Dgemv 1 GiB ") + "NT" [op], GIB, CALL(double) {
+                double one = 1, zero = 0;
+                return cublasDgemv(handle, op, SIDE, SIDE / 2, &one, a, SIDE, b, 1, &zero, c, 1);
+            });
+    against_host<float>(
+        "Saxpy 1 GiB", 3.0 * GIB, CALL(float) {
+            float half = 0.5f;
+            return cublasSaxpy(handle, COUNT, &half, a, 1, c, 1);
         });
-    against_host<float>("Saxpy 1 GiB", 3.0 * GIB, CALL(float) {
-        float half = 0.5f;
-        return cublasSaxpy(handle, COUNT, &half, a, 1, c, 1);
-    });
-    against_host<double>("Daxpy 1 GiB", 3.0 * GIB, CALL(double) {
-        double half = 0.5;
-        return cublasDaxpy(handle, COUNT / 2, &half, a, 1, c, 1);
-    });
+    against_host<double>(
+        "Daxpy 1 GiB", 3.0 * GIB, CALL(double) {
+            double half = 0.5;
+            return cublasDaxpy(handle, COUNT / 2, &half, a, 1, c, 1);
+        });
     REQUIRE(cublasSetPointerMode(host_handle, CUBLAS_POINTER_MODE_DEVICE));
-    against_host<float>("Sdot 1 GiB", 2.0 * GIB,
-                        CALL(float) { return cublasSdot(handle, COUNT, a, 1, b, 1, c); });
-    against_host<double>("Ddot 1 GiB", 2.0 * GIB,
-                         CALL(double) { return cublasDdot(handle, COUNT / 2, a, 1, b, 1, c); });
+    against_host<float>(
+        "Sdot 1 GiB", 2.0 * GIB, CALL(float) { return cublasSdot(handle, COUNT, a, 1, b, 1, c); });
+    against_host<double>(
+        "Ddot 1 GiB", 2.0 * GIB,
+        CALL(double) { return cublasDdot(handle, COUNT / 2, a, 1, b, 1, c); });
     REQUIRE(cublasSetPointerMode(host_handle, CUBLAS_POINTER_MODE_HOST));
 }
 
@@ -169,9 +175,9 @@ template <class R> __global__ void each_calls(int n, const R *a, const R *b, R *
 {
     int thread = blockIdx.x * blockDim.x + threadIdx.x, mine = thread * n * n;
     cublasHandle_t handle;
-    if (thread < CALLERS && (cublasCreate(&handle) ||
-                             gemm(handle, N, N, n, a + mine, b + mine, c + mine) ||
-                             cublasDestroy(handle)))
+    if (thread < CALLERS &&
+        (cublasCreate(&handle) || gemm(handle, N, N, n, a + mine, b + mine, c + mine) ||
+         cublasDestroy(handle)))
         __trap();
 }
 

@@ -107,10 +107,12 @@ struct TileTask {
         {
             int limit = k_left > 0 ? rows_left : 0;
 #pragma unroll
-            for (int x = 0; x < WIDTH; x += APART)
-            {
+            for (int x = 0; x < WIDTH; x += APART) {
                 const T *p = from + Long(x) * down;
-                if (OPT & 1) asm volatile("mad.wide.s32 %0, %1, %2, %3;" : "=l"(p) : "r"(down), "r"(int(x * sizeof(T))), "l"(from));
+                if (OPT & 1)
+                    asm volatile("mad.wide.s32 %0, %1, %2, %3;"
+                                 : "=l"(p)
+                                 : "r"(down), "r"(int(x * sizeof(T))), "l"(from));
                 start_copy(panel + to + x, p, OPT & 2 ? k_left > 0 : x < limit);
             }
             from += Long(DEPTH) * across;
@@ -135,11 +137,12 @@ struct TileTask {
             int b_lane = MATRIX_UNIT ? seat.down : seat.across;
 #pragma unroll
             for (int i = 0; i < TM / RUN; i++)
-                a[i] =
-                    *(const Run<T> *)&stage[place<ROWS>(k, seat.down * RUN) + seat.top + i * 8 * RUN];
+                a[i] = *(
+                    const Run<T> *)&stage[place<ROWS>(k, seat.down * RUN) + seat.top + i * 8 * RUN];
 #pragma unroll
             for (int j = 0; j < TN / COLUMN_RUN; j++)
-                b[j] = *(const Run<T> *)&stage[PANEL_A + place<COLUMNS>(k, seat.left + b_lane * RUN +
+                b[j] =
+                    *(const Run<T> *)&stage[PANEL_A + place<COLUMNS>(k, seat.left + b_lane * RUN +
                                                                             j * 4 * COLUMN_RUN)];
         }
 
@@ -168,7 +171,8 @@ struct TileTask {
                 for (int j = 0; j < TN; j++)
 #pragma unroll
                     for (int turn = 0; turn < TM; turn++) {
-                        int i = j % 2 && !(OPT & 8) ? TM - 1 - turn : turn; // to and fro reuses an operand
+                        int i = j % 2 && !(OPT & 8) ? TM - 1 - turn
+                                                    : turn; // to and fro reuses an operand
                         sums[j][i] = times_plus(
                             conjugate(a[i / RUN].numbers[i % RUN], g.a.conjugated),
                             conjugate(b[j / RUN].numbers[j % RUN], g.b.conjugated), sums[j][i]);
@@ -246,7 +250,8 @@ struct TileTask {
             if (column == j)
 #pragma unroll
                 for (int i = 0; i < TM; i++)
-                    mine[i / RUN * 8 * RUN + i % RUN] = OPT & 32 ? times(g.alpha, sums[column][i]) : sums[column][i];
+                    mine[i / RUN * 8 * RUN + i % RUN] =
+                        OPT & 32 ? times(g.alpha, sums[column][i]) : sums[column][i];
         __syncthreads();
 
         constexpr int APART = THREADS / (4 * WN);
@@ -264,8 +269,8 @@ struct TileTask {
 #pragma unroll
         for (int i = 0, row = top + first; i < TM; i++, row += APART)
             if (row >= begin && row < end)
-                g.c.at(row, column) =
-                    blend(OPT & 32 ? number<T>(1) : g.alpha, shared[line * LINE + row - top], g.beta, old[i]);
+                g.c.at(row, column) = blend(OPT & 32 ? number<T>(1) : g.alpha,
+                                            shared[line * LINE + row - top], g.beta, old[i]);
         __syncthreads();
     }
 
@@ -315,8 +320,8 @@ template <> struct Tiling<double> {
 template <class Task> INLINE float plan(Task &task)
 {
     constexpr int MOST_SLICES = 8, LEAST_DEPTH = 128;
-    constexpr float ENDS = 48;    // starting and writing a tile, as a length of k
-    constexpr float TURN = 6e5f;  // waiting for the slice before
+    constexpr float ENDS = 48;                   // starting and writing a tile, as a length of k
+    constexpr float TURN = 6e5f;                 // waiting for the slice before
     float sms = most(multiprocessors() - 1, 1u); // the caller's own may take no tile
     int k = task.batch.first.k, best = 1;
     float best_time = INFINITY;

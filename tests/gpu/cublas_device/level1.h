@@ -173,9 +173,9 @@ template <class T> void test_rotmg(double weight_x, double weight_y, double x0, 
 
 template <class T> void test_level1()
 {
-    for (auto [n, incx, incy] : cases<Shape>(
-             {{0, 1, 1}, {1, 1, 1}, {7, 2, -3}, {33, -1, 1}, {2500, 1, 1}},
-             {{300, 1, 1}, {4099, -2, -1}, {70001, 3, 2}, {600011, 1, 1}})) {
+    for (auto [n, incx, incy] :
+         cases<Shape>({{0, 1, 1}, {1, 1, 1}, {7, 2, -3}, {33, -1, 1}, {2500, 1, 1}},
+                      {{300, 1, 1}, {4099, -2, -1}, {70001, 3, 2}, {600011, 1, 1}})) {
         test_updates<T>(n, incx, incy);
         test_rotations<T>(n, incx, incy);
         test_sums<T>(n, incx, incy);

@@ -122,7 +122,8 @@ template <class T> struct Triangular : Matrix<T> {
     {
         if (i == j && diagonal == UNIT)
             return 1;
-        return (op == N ? in_triangle(fill, i, j) : in_triangle(fill, j, i)) ? (*this)(op, i, j) : 0;
+        return (op == N ? in_triangle(fill, i, j) : in_triangle(fill, j, i)) ? (*this)(op, i, j)
+                                                                             : 0;
     }
 };
 
@@ -132,7 +133,8 @@ void test_trsv(int n, int inc, cublasFillMode_t fill, cublasOperation_t op, cubl
     begin_case("trsv", n, inc, fill, op, diag);
     Triangular<T> a(n, fill, diag);
     Vector<T> x(n, inc), answer(n, 1);
-    x.each([&](int i, int) { x(i) = sum(n, [&](int j) { return a.entry(op, i, j) * answer(j); }); });
+    x.each(
+        [&](int i, int) { x(i) = sum(n, [&](int j) { return a.entry(op, i, j) * answer(j); }); });
     CALL(trsv, fill, op, diag, n, a, a.ld, x, inc);
     x.each([&](int i, int) { x(i) = answer(i); });
     CHECK(x.matches(8));
@@ -154,9 +156,9 @@ template <class T> void test_level2_refusals()
 
 template <class T> void test_level2()
 {
-    for (auto [m, n, inc] :
-         cases<Shape>({{0, 3, 1}, {3, 0, 1}, {1, 1, 1}, {5, 7, 2}, {40, 33, -1}},
-                      {{301, 517, 1}, {3, 40001, -2}, {1, 9000, 1}, {20011, 5, 1}, {2100, 90, 1}})) {
+    for (auto [m, n, inc] : cases<Shape>(
+             {{0, 3, 1}, {3, 0, 1}, {1, 1, 1}, {5, 7, 2}, {40, 33, -1}},
+             {{301, 517, 1}, {3, 40001, -2}, {1, 9000, 1}, {20011, 5, 1}, {2100, 90, 1}})) {
         for (auto op : OPERATIONS)
             for (Scalars scalars : {RANDOM, ZERO_BETA, ZERO_ALPHA})
                 test_gemv<T>(m, n, inc, op, scalars);

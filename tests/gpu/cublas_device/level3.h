@@ -165,8 +165,8 @@ template <class T> void test_products()
 template <class T> void test_level3()
 {
     test_products<T>();
-    for (auto [m, n, inc] : cases<Shape>({{0, 2, 1}, {2, 0, 1}, {1, 1, 1}, {6, 5, -2}, {35, 67, 1}},
-                                         {{163, 70, 3}}))
+    for (auto [m, n, inc] :
+         cases<Shape>({{0, 2, 1}, {2, 0, 1}, {1, 1, 1}, {6, 5, -2}, {35, 67, 1}}, {{163, 70, 3}}))
         for (auto op : OPERATIONS)
             for (auto fill : FILLS) {
                 for (Scalars scalars : {RANDOM, ZERO_BETA, ZERO_ALPHA}) {

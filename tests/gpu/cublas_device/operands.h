@@ -250,7 +250,8 @@ template <class Routine, class... Arguments> cublasStatus_t call(Arguments &&...
 #define REFUSED(name, ...) CHECK(call<name<T>>(__VA_ARGS__) == CUBLAS_STATUS_INVALID_VALUE)
 
 constexpr cublasOperation_t N = CUBLAS_OP_N, OPERATIONS[] = {N, CUBLAS_OP_T, CUBLAS_OP_C};
-constexpr cublasFillMode_t LOWER = CUBLAS_FILL_MODE_LOWER, FILLS[] = {LOWER, CUBLAS_FILL_MODE_UPPER};
+constexpr cublasFillMode_t LOWER = CUBLAS_FILL_MODE_LOWER,
+                           FILLS[] = {LOWER, CUBLAS_FILL_MODE_UPPER};
 constexpr cublasSideMode_t LEFT = CUBLAS_SIDE_LEFT, SIDES[] = {LEFT, CUBLAS_SIDE_RIGHT};
 constexpr cublasDiagType_t UNIT = CUBLAS_DIAG_UNIT, DIAGONALS[] = {CUBLAS_DIAG_NON_UNIT, UNIT};
 
