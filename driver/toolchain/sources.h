@@ -3,6 +3,25 @@
 
 #include "base/str.h"
 
+typedef enum {
+    CALL_NONE,
+    CALL_POSSIBLE, // in a branch of an unknown #if, or a function that nothing seems to use
+    CALL_LIKELY,   // in a function that is used, going by names alone
+    CALL_CERTAIN,  // no macro, template or optimiser can take it away
+} Certainty;
+
+// A call to cuBLAS from device code.
 typedef struct {
-    bool is_known;
+    Certainty certainty;
+    const char *routine, *file;
+    int line;
+} DeviceCall;
+
+typedef struct {
+    DeviceCall call;            // the first of the surest
+    const char *cublas_headers; // the include folder that has them, if the line names it
+    // Whether the linker will find a cublas_device, and the _MSC_VER stamped on it, or 0. They are
+    // sought when the line names the library or the toolkit should have it.
+    bool has_library;
+    int library_stamp;
 } Sources;
