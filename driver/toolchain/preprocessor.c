@@ -14,7 +14,8 @@ typedef struct {
 
 Name *preprocessor_name(Preprocessor *preprocessor, Token word)
 {
-    Name **bucket = &preprocessor->names[XXH32(word.text, word.length, 0) % PREPROCESSOR_BUCKETS];
+    Name **bucket =
+        &preprocessor->names[XXH3_64bits(word.text, word.length) % PREPROCESSOR_BUCKETS];
     for (Name *name = *bucket; name; name = name->next)
         if (token_is(word, name->text))
             return name;

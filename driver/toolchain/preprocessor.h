@@ -17,8 +17,8 @@ typedef enum { TRUTH_NO = -1, TRUTH_UNKNOWN, TRUTH_YES } Truth;
 typedef struct Name {
     const char *text;
     struct Name *next;
-    Truth is_macro, value; // in #ifdef and #if
-    bool is_declared;      // by the project, as a macro or a function, in any branch
+    Truth is_macro, value;      // in #ifdef and #if
+    bool is_declared;           // by the project, as a macro or a function, in any branch
     struct Function *functions; // those of this name, for the scan
 } Name;
 

@@ -20,8 +20,5 @@ typedef struct {
 typedef struct {
     DeviceCall call;            // the first of the surest
     const char *cublas_headers; // the include folder that has them, if the line names it
-    // Whether the linker will find a cublas_device, and the _MSC_VER stamped on it, or 0. They are
-    // sought when the line names the library or the toolkit should have it.
-    bool has_library;
-    int library_stamp;
+    int library_stamp; // the _MSC_VER in the toolkit's own cublas_device.lib; 0 if there is none
 } Sources;

@@ -1,0 +1,164 @@
+#include "rules/cublas/cublas.h"
+
+#define HEADER "cublas_device/cublas_device.h"
+
+static bool is_repaired(const Plan *plan)
+{
+    LIST_EACH (const Arg, arg, plan->line.args)
+        if (arg->option == OPTION_PRE_INCLUDE &&
+            str_equal(arg->value, plan_shim_path(plan, HEADER)))
+            return !cublas_links_device_code(plan) || cublas_names_library(plan, CUBLAS_LIBRARY);
+    return cublas_names_library(plan, CUBLAS_LIBRARY);
+}
+
+static void make_relocatable(Plan *plan)
+{
+    Arena *arena = plan->arena;
+    LIST_EACH (Arg, arg, plan->line.args) {
+        if (arg->option == OPTION_DEVICE_W)
+            cmdline_replace(arena, &plan->line, arg, STRS("-c"));
+        if (arg->option == OPTION_RELOCATABLE_DEVICE_CODE ||
+            arg->option == OPTION_EXTENSIBLE_WHOLE_PROGRAM)
+            cmdline_remove(arena, &plan->line, arg);
+    }
+    cmdline_add(arena, &plan->line, STRS("-rdc=true"));
+}
+
+// The define brought back cudaDeviceSynchronize, as the header does, and the two cannot mix.
+static void add_header(Plan *plan)
+{
+    LIST_EACH (Arg, arg, plan->line.args)
+        if (arg->option == OPTION_DEFINE_MACRO &&
+            str_matches(arg->value, "CUDA_FORCE_CDP1_IF_SUPPORTED*") &&
+            !str_contains(arg->value, ","))
+            cmdline_remove(plan->arena, &plan->line, arg);
+    cmdline_add(plan->arena, &plan->line, STRS("-include", plan_use_shim(plan, HEADER)));
+}
+
+// The libraries go last, each before those that it needs.
+static StrList add_library(Plan *plan)
+{
+    StrList library = cublas_library_words(plan);
+    cublas_drop_library(plan, "cudadevrt");
+    LIST_EACH (Arg, arg, plan->line.args)
+        if (arg->option == OPTION_CUDADEVRT)
+            cmdline_remove(plan->arena, &plan->line, arg);
+    cmdline_commit(plan->arena, &plan->line); // one -l may name both
+    cublas_drop_library(plan, "cublas_device");
+    cmdline_add(plan->arena, &plan->line, library);
+    return library;
+}
+
+static void warn(Plan *plan, const char *cause, const char *fix)
+{
+    diagnostics_add(plan->arena, &plan->diagnostics, SEVERITY_WARNING, plan->topic, cause)->fix =
+        fix;
+}
+
+static void complete_link(Plan *plan)
+{
+    StrList library = add_library(plan);
+    if (plan->job.phase == PHASE_DEVICE_LINK && !cublas_finish_device_link(plan, library))
+        warn(plan, "the final link needs these libraries too",
+             "give the host linker cublas_device and cudadevrt");
+}
+
+// A -cubin or -fatbin is loaded as it is, so it must be linked now.
+static void complete_module(Plan *plan, const char *suffix)
+{
+    LIST_EACH (const Arg, arg, plan->line.args) {
+        if (arg->kind == ARG_INPUT && !cmdline_has(&plan->line, OPTION_OUTPUT_FILE)) {
+            cublas_set_output(plan, cublas_output_of(plan, arg->value, suffix));
+            break;
+        }
+    }
+    cmdline_add(plan->arena, &plan->line, STRS("-dlink"));
+    add_library(plan);
+}
+
+// The user did not ask for relocatable code, so the build may have no device link.
+static bool complete_compile(Plan *plan)
+{
+    const Cmdline *line = &plan->line;
+    bool is_cubin = cmdline_has(line, OPTION_CUBIN);
+    if (is_cubin || cmdline_has(line, OPTION_FATBIN)) {
+        complete_module(plan, is_cubin ? ".cubin" : ".fatbin");
+        return true;
+    }
+    if ((cmdline_has(line, OPTION_COMPILE) || cmdline_has(line, OPTION_DEVICE_W)) &&
+        cublas_finish_objects(plan))
+        return true;
+    warn(plan, "the output now needs a device link with cublas_device and cudadevrt",
+         "link with nvccw, or add a -dlink step; in CMake, set CUDA_SEPARABLE_COMPILATION; in "
+         "Visual Studio, set Generate Relocatable Device Code and import nvccw.targets");
+    return false;
+}
+
+static void repair(Plan *plan, CublasNeed need)
+{
+    Arena *arena = plan->arena;
+    size_t note = plan->diagnostics.count;
+    plan_repair(plan, need.is_requested ? SEVERITY_DETAIL : SEVERITY_NOTE, need.cause, "");
+
+    StrList added = {0};
+    bool is_ours = cublas_maker(plan->facts) == MAKER_NVCCW;
+    bool was_relocatable = cublas_is_relocatable(&plan->line);
+    if (need.is_in_source && !was_relocatable) {
+        make_relocatable(plan);
+        strlist_push(arena, &added, "-rdc=true");
+    }
+    if (is_ours && plan->job.has_cuda_source && (need.is_in_source || was_relocatable))
+        add_header(plan);
+
+    bool is_linked = cublas_links_device_code(plan);
+    if (is_linked)
+        complete_link(plan);
+    else if (!was_relocatable)
+        is_linked = complete_compile(plan);
+    if (is_linked)
+        strlist_push(arena, &added,
+                     is_ours ? "nvccw's cublas_device and cudadevrt"
+                             : "cublas_device and cudadevrt");
+    else if (is_ours)
+        strlist_push(arena, &added, "the header of nvccw's cublas_device");
+    plan->diagnostics.items[note].change =
+        str_format(arena, "adding %s", str_join(arena, added, ", "));
+}
+
+static bool can_help(const Plan *plan, CublasNeed need)
+{
+    Maker maker = cublas_maker(plan->facts);
+    if (maker != MAKER_NVIDIA)
+        return maker == MAKER_NVCCW && !is_repaired(plan);
+    if (need.is_in_source && !cublas_is_relocatable(&plan->line))
+        return true;
+    return cublas_links_device_code(plan) && !cublas_names_library(plan, "cublas_device");
+}
+
+static void apply(Plan *plan)
+{
+    Arena *arena = plan->arena;
+    const DeviceCall *call = &plan->facts->sources.call;
+    CublasNeed need = cublas_need(plan);
+    if (need.cause && can_help(plan, need))
+        repair(plan, need);
+    else if (!need.cause && call->certainty && cublas_maker(plan->facts) != MAKER_NOBODY)
+        diagnostics_add(
+            arena, &plan->diagnostics, SEVERITY_DETAIL, plan->topic,
+            str_format(
+                arena,
+                "%s; if nvcc fails for that, nvccw adds -rdc=true, cublas_device and cudadevrt",
+                cublas_call_text(arena, call, "may call")));
+}
+
+const Rule rule_device_cublas = {
+    {"NW401", "device-cublas", "device code calls cuBLAS",
+     "Such calls need relocatable device code, a device link, cublas_device and cudadevrt, and\n"
+     "nvccw adds what the line lacks. Up to CUDA 9.2 the library is NVIDIA's. From CUDA 12 it is\n"
+     "nvccw's own, which also restores cudaDeviceSynchronize in device code; it is built on first\n"
+     "use for each set of GPU architectures, and kept in the cache.\n"
+     "A call in a __host__ __device__ function draws only a warning from nvcc, which then leaves\n"
+     "the call out. Compile such a file with -D" CUBLAS_REQUEST ".\n"},
+    STAGE_BUILD,
+    apply,
+};

@@ -1,0 +1,132 @@
+// Build tools often link with g++ or link.exe, where nvccw can add nothing. So the library goes
+// into a file that they do link.
+#include "rules/cublas/cublas.h"
+
+#include <string.h>
+
+const char *cublas_output_of(const Plan *plan, const char *input, const char *suffix)
+{
+    Arena *arena = plan->arena;
+    const Arg *output = cmdline_last(&plan->line, OPTION_OUTPUT_FILE);
+    const Arg *folder = cmdline_last(&plan->line, OPTION_OUTPUT_DIRECTORY);
+    if (output)
+        return output->value;
+    const char *name = path_name(plan->env.platform, input), *dot = strrchr(name, '.');
+    name =
+        str_format(arena, "%.*s%s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name, suffix);
+    return folder ? path_join(arena, plan->env.platform, folder->value, name) : name;
+}
+
+static const char *scratch(Plan *plan, const char *output, const char *suffix)
+{
+    const char *path = str_format(plan->arena, "%s.nvccw-%s", output, suffix);
+    strlist_push(plan->arena, &plan->finish.scratch, path);
+    return path;
+}
+
+static void add_nvcc_step(Plan *plan, StrList words, StrList library, const char *output)
+{
+    Arena *arena = plan->arena;
+    StrList step = {0};
+    strlist_extend(arena, &step, STRS(plan->facts->toolkit.nvcc, "-Wno-deprecated-gpu-targets"));
+    strlist_extend(arena, &step, cublas_toolchain_words(plan));
+    strlist_extend(arena, &step, words);
+    strlist_extend(arena, &step, library);
+    strlist_extend(arena, &step, STRS("-o", output));
+    LIST_PUSH(arena, &plan->finish.steps, step);
+}
+
+// `ld -r`, by way of the host compiler. Run together, the lists of modules would confuse nvlink.
+static void merge(Plan *plan, StrList objects, StrList library, const char *output)
+{
+    StrList words = {0};
+    strlist_extend(plan->arena, &words,
+                   STRS("-nodlink", "-cudart", "none", "-Xcompiler", "-r,-nostdlib", "-Xlinker",
+                        "--unique=__nv_module_id"));
+    strlist_extend(plan->arena, &words, objects);
+    add_nvcc_step(plan, words, library, output);
+}
+
+// Makes an object look like one without relocatable code, so that a program can hold several.
+static void hide_device_link(Plan *plan, const char *object, const char *output)
+{
+    static const char *const words[] = {
+        "--wildcard",
+        "--localize-symbol=__fatbinwrap_*",
+        "--localize-symbol=__cudaRegisterLinkedBinary_*",
+        "--localize-symbol=__CNPRT_*",
+        "--localize-symbol=cudartError*",
+        "--localize-symbol=*nvccw*",
+        "--rename-section=__nv_relfatbin=.nvccw_fatbin",
+        "--rename-section=__nv_module_id=.nvccw_module_id",
+    };
+    const char *objcopy = env_get_filled(&plan->env, "OBJCOPY");
+    StrList step = {0};
+    strlist_push(plan->arena, &step, objcopy ? objcopy : "objcopy");
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        strlist_push(plan->arena, &step, words[i]);
+    strlist_extend(plan->arena, &step, STRS(object, output));
+    LIST_PUSH(plan->arena, &plan->finish.steps, step);
+}
+
+static void finish_object(Plan *plan, const char *object, StrList library)
+{
+    const char *linked = scratch(plan, object, "link.o"), *merged = scratch(plan, object, "all.o");
+    bool is_debug = cmdline_has(&plan->line, OPTION_DEVICE_DEBUG);
+    add_nvcc_step(plan, is_debug ? STRS("-dlink", "-G", object) : STRS("-dlink", object), library,
+                  linked);
+    merge(plan, STRS(object, linked), library, merged);
+    hide_device_link(plan, merged, object);
+    strlist_push(plan->arena, &plan->finish.outputs, object);
+}
+
+static bool is_for_nobody(const Plan *plan)
+{
+    const Arg *output = cmdline_last(&plan->line, OPTION_OUTPUT_FILE);
+    return plan->job.is_rehearsal || plan->job.writes_stdout ||
+           (output && str_equal(output->value, "/dev/null"));
+}
+
+bool cublas_finish_objects(Plan *plan)
+{
+    if (is_for_nobody(plan))
+        return true;
+    if (cublas_maker(plan->facts) != MAKER_NVCCW || plan->env.platform != PLATFORM_POSIX)
+        return false;
+    StrList library = cublas_library_words(plan);
+    const Arg *forced = cmdline_last(&plan->line, OPTION_X);
+    LIST_EACH (const Arg, arg, plan->line.args)
+        if (arg->kind == ARG_INPUT &&
+            job_language(forced ? forced->value : NULL, arg->value) == LANGUAGE_CUDA)
+            finish_object(plan, cublas_output_of(plan, arg->value, ".o"), library);
+    return true;
+}
+
+void cublas_set_output(Plan *plan, const char *path)
+{
+    Arg *output = cmdline_last(&plan->line, OPTION_OUTPUT_FILE);
+    if (output)
+        cmdline_set_value(plan->arena, &plan->line, output, path);
+    else
+        cmdline_add(plan->arena, &plan->line, STRS("-o", path));
+}
+
+bool cublas_finish_device_link(Plan *plan, StrList library)
+{
+    if (is_for_nobody(plan))
+        return true;
+    if (cublas_maker(plan->facts) != MAKER_NVCCW)
+        return false;
+    bool is_windows = plan->env.platform == PLATFORM_WINDOWS;
+    const char *output = cublas_output_of(plan, "a_dlink", is_windows ? ".obj" : ".o");
+    const char *linked = scratch(plan, output, is_windows ? "link.obj" : "link.o");
+    cublas_set_output(plan, linked);
+    // link.exe has no -r, but it goes by a file's contents, so a library may be called .obj.
+    const char *archive = plan->products.items[plan->products.count - 1].path;
+    if (is_windows)
+        add_nvcc_step(plan, STRS("-lib", linked), STRS(archive), output);
+    else
+        merge(plan, STRS(linked), library, output);
+    strlist_push(plan->arena, &plan->finish.outputs, output);
+    return true;
+}
