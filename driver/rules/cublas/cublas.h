@@ -20,6 +20,7 @@ typedef struct {
 
 // need.c
 Maker cublas_maker(const Facts *facts);
+bool cublas_is_requested(Arena *arena, const Cmdline *line);
 CublasNeed cublas_need(Plan *plan);
 // "k.cu:3 calls cublasSdot in device code"
 const char *cublas_call_text(Arena *arena, const DeviceCall *call, const char *verb);

@@ -36,12 +36,12 @@ const char *cublas_undefined_routine(Arena *arena, const char *line)
     return symbol && str_starts_with(symbol, "cublas") ? routine_at(arena, symbol) : NULL;
 }
 
-static bool is_requested(const Plan *plan)
+bool cublas_is_requested(Arena *arena, const Cmdline *line)
 {
-    LIST_EACH (const Arg, arg, plan->line.args) {
+    LIST_EACH (const Arg, arg, line->args) {
         if (arg->option != OPTION_DEFINE_MACRO)
             continue;
-        StrList macros = option_values(plan->arena, arg->option, arg->value);
+        StrList macros = option_values(arena, arg->option, arg->value);
         if (strlist_contains(macros, CUBLAS_REQUEST) ||
             strlist_contains(macros, CUBLAS_REQUEST "=1"))
             return true;
@@ -110,7 +110,7 @@ CublasNeed cublas_need(Plan *plan)
     const Job *job = &plan->job;
     if (job->phase < PHASE_DEVICE_CODE || cmdline_has(&plan->line, OPTION_CLEAN_TARGETS))
         return (CublasNeed){0};
-    if (job->has_cuda_source && is_requested(plan))
+    if (job->has_cuda_source && cublas_is_requested(plan->arena, &plan->line))
         return (CublasNeed){"the line defines " CUBLAS_REQUEST, true, true};
     const char *cause = job->has_cuda_source ? cause_in_source(plan) : NULL;
     if (cause)
