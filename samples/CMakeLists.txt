@@ -23,3 +23,4 @@ endfunction()
 
 add_sample(bandwidthTest)
 add_sample(gemm CUDA::cublas)
+add_sample(device_gemm)

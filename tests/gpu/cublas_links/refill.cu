@@ -1,0 +1,17 @@
+// Launches children and knows nothing of cuBLAS, so its compile is left alone. A call that overtook
+// them would read a zero.
+
+static __global__ void fill(int n, float *x, float value, long long delay)
+{
+    for (long long start = clock64(); clock64() - start < delay;)
+        ;
+    for (int i = threadIdx.x; i < n; i += blockDim.x)
+        x[i] = value;
+}
+
+__device__ void refill(int n, float *x)
+{
+    x[0] = 0;
+    fill<<<1, 256>>>(n, x, 0, 0);
+    fill<<<1, 256>>>(n, x, -2, 50000000);
+}
