@@ -1,6 +1,7 @@
-# Installing, and the packages in build/dist. docs/install.md describes them.
+# Installing, and the packages. docs/install.md describes them.
 
 PREFIX ?= /usr/local
+DIST ?= build/dist
 
 .PHONY: install uninstall dist dist-linux dist-windows
 
@@ -15,10 +16,15 @@ uninstall:
 
 dist: dist-linux dist-windows
 
-dist-linux: static
-	sh scripts/bundle tarball build/static/nvccw build/dist
-	sh scripts/bundle deb build/static/nvccw build/dist
+# Packages load glibc, since whoever hands on a program that holds it takes on the LGPL's duties.
+LIBRARIES_packaged = $(foreach word,$(shell $(PKG_CONFIG) --static --libs $(STATIC_UV) inih libxxhash),\
+    $(if $(filter -luv% -linih -lxxhash,$(word)),$(word:-l%=-l:lib%.a),$(word)))
+
+dist-linux:
+	$(MAKE) BUILD=build/packaged LINKING=packaged
+	sh scripts/bundle tarball build/packaged/nvccw "$(DIST)"
+	sh scripts/bundle deb build/packaged/nvccw "$(DIST)"
 
 dist-windows: windows
 	@sh scripts/packages zip
-	sh scripts/bundle zip build/windows/nvccw.exe build/dist $(WINDOWS_SOURCES)
+	sh scripts/bundle zip build/windows/nvccw.exe "$(DIST)" $(WINDOWS_SOURCES)

@@ -7,4 +7,7 @@
 @set "CUDACXX=%CUDA_HOME%\bin\nvcc.exe"
 @set "CUDA_NVCC_EXECUTABLE=%CUDACXX%"
 @set "PATH=%CUDA_HOME%\bin;%PATH%"
+
+@rem This root's import replaces another root's, but not a file of the user's.
+@for %%F in ("%ForceImportAfterCppTargets%") do @if /i "%%~nxF"=="nvccw.targets" set "ForceImportAfterCppTargets="
 @if not defined ForceImportAfterCppTargets set "ForceImportAfterCppTargets=%CUDA_HOME%\msbuild\nvccw.targets"

@@ -10,7 +10,8 @@
     if ("$env:PATH".Split([IO.Path]::PathSeparator)[0] -ne $bin) {
         $env:PATH = $bin + [IO.Path]::PathSeparator + $env:PATH
     }
-    if ($isOnWindows -and -not $env:ForceImportAfterCppTargets) {
+    # This root's import replaces another root's, but not a file of the user's.
+    if ($isOnWindows -and "$env:ForceImportAfterCppTargets" -match '^$|\\nvccw\.targets$') {
         $env:ForceImportAfterCppTargets = "$PSScriptRoot\msbuild\nvccw.targets"
     }
     if (-not $isOnWindows -and "$env:LIBRARY_PATH".Split(':') -notcontains $libraries) {

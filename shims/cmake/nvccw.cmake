@@ -43,7 +43,16 @@ if(CMAKE_GENERATOR MATCHES "^Visual Studio")
     list(REMOVE_DUPLICATES CMAKE_VS_GLOBALS)
     set(CMAKE_VS_GLOBALS "${CMAKE_VS_GLOBALS}" PARENT_SCOPE)
   endfunction()
-  _nvccw_add_global(ForceImportAfterCppTargets "${_nvccw_top}/msbuild/nvccw.targets")
+  # The property names one file, and the user's own must not be displaced.
+  set(_nvccw_taken ${CMAKE_VS_GLOBALS} "ForceImportAfterCppTargets=$ENV{ForceImportAfterCppTargets}")
+  list(FILTER _nvccw_taken INCLUDE REGEX "^ForceImportAfterCppTargets=.")
+  list(FILTER _nvccw_taken EXCLUDE REGEX "nvccw\\.targets$")
+  if(_nvccw_taken)
+    message(WARNING "${_nvccw_taken} is left as it is. "
+      "To build with nvccw, import ${_nvccw_top}/msbuild/nvccw.targets from that file.")
+  else()
+    _nvccw_add_global(ForceImportAfterCppTargets "${_nvccw_top}/msbuild/nvccw.targets")
+  endif()
   if(NOT EXISTS "${_nvccw_top}/nvccw-root.ini") # a root has nvccw.exe beside the import
     _nvccw_add_global(NvccwPath "${NVCCW_EXECUTABLE}")
   endif()

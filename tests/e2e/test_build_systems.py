@@ -168,6 +168,11 @@ def test_the_toolchain_file_hands_visual_studio_the_msbuild_import(project):
         f"NvccwPath={NVCCW}",
     ]
 
+    own = "ForceImportAfterCppTargets=own.targets"
+    result = project.run(cmake, options[0], f"-DCMAKE_VS_GLOBALS={own}", "-P", "vs.cmake")
+    assert "Warning" in result.succeeds().err
+    assert result.err.splitlines()[-1].split(";")[:-1] == [own]
+
 
 def test_meson(project):
     lab.packages("meson")
@@ -186,6 +191,13 @@ def test_a_makefile(project, first_line):
     project.write("Makefile", first_line.format(top=project.nvcc.parents[1]) + "\n" + MAKEFILE)
     assert_fails_for(project.run("make"), "sm_20")
     assert_runs(project, activated(project, "make"), "app")
+
+
+@pytest.mark.slow
+def test_a_makefile_with_a_fixed_path(project):
+    project.write("Makefile", f"CUDA_PATH = {project.nvcc.parents[1]}\n" + MAKEFILE)
+    assert_fails_for(activated(project, "make"), "sm_20")
+    assert_runs(project, activated(project, "sh", "-c", 'make CUDA_PATH="$CUDA_PATH"'), "app")
 
 
 EXTENSION = """#include <torch/library.h>

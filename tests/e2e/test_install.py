@@ -1,8 +1,8 @@
-"""`make install` and `make dist`, from a fresh clone that is deleted before anything is used."""
+"""`make install`, `make uninstall`, the Linux packages and the man page."""
 
 import os
+import re
 import shutil
-import zipfile
 
 import lab
 import pytest
@@ -32,8 +32,8 @@ def clone(project):
     return project.base / "clone"
 
 
-def make(project, *words):
-    project.run("make", f"-j{os.cpu_count()}", *words, cwd="../clone").succeeds()
+def make(project, checkout, *words):
+    project.run("make", f"-j{os.cpu_count()}", *words, cwd=checkout).succeeds()
 
 
 def files_under(folder):
@@ -42,11 +42,9 @@ def files_under(folder):
 
 def assert_does_its_job(project, prefix):
     nvccw = prefix / "bin/nvccw"
-    env = {"NVCCW_CACHE_DIR": prefix / "../cache"}  # so that no install serves the next
-    assert "NW103" in project.run(nvccw, "-G0", "-c", "k.cu", env=env).succeeds().said
-    assert "NW4" in project.run(nvccw, "blas.cu", env=env).succeeds().said
-    project.run(nvccw, "setup", prefix / "../root", env=env).succeeds()
-    assert (prefix / "../root/activate.sh").exists()
+    assert "NW103" in project.run(nvccw, "-G0", "-c", "k.cu").succeeds().said
+    assert list(prefix.glob("share/man/man1/nvccw.1*"))
+    assert (prefix / "share/nvccw/msbuild/nvccw.targets").exists()
 
     cmake = lab.conda("cmake-4", "cmake=4") / "bin/cmake"
     script = 'include("$ENV{TOOLCHAIN}")\nmessage("${CMAKE_CUDA_COMPILER}")\n'
@@ -55,21 +53,17 @@ def assert_does_its_job(project, prefix):
     assert nvccw.samefile(found.err.strip())
 
 
-def assert_has_notices(read):
-    for library, holder in NOTICES.items():
-        assert holder in read(f"licenses/{library}.txt")
-
-
+@pytest.mark.slow
 def test_each_linux_install_works_without_the_checkout(project):
     checkout = clone(project)
     staged, unpacked, system = (project.base / name for name in ("staged", "unpacked", "system"))
-    make(project, "dist-linux")
-    make(project, "install", "BUILD=build/static", f"DESTDIR={staged}", f"PREFIX={ODD_PREFIX}")
+    make(project, checkout, "install", f"DESTDIR={staged}", f"PREFIX={ODD_PREFIX}")
+    make(project, checkout, "dist-linux")
     assert project.run("git", "status", "--porcelain", cwd=checkout).succeeds().out == ""
 
     unpacked.mkdir()
     project.run("tar", "-xf", *checkout.glob("build/dist/*.tar.gz"), "-C", unpacked).succeeds()
-    (system / "var/lib/dpkg").mkdir(parents=True)
+    project.write(system / "var/lib/dpkg/status", project.run("dpkg", "--status", "libc6").out)
     dpkg = "dpkg", f"--root={system}", "--log=/dev/null", "--force-not-root,bad-path"
     project.run(*dpkg, "--install", *checkout.glob("build/dist/*.deb")).succeeds()
     shutil.rmtree(checkout)
@@ -78,36 +72,27 @@ def test_each_linux_install_works_without_the_checkout(project):
     project.bare("blas.cu").fails()
     packages = [*unpacked.iterdir(), system / "usr"]
     for prefix in staged / ODD_PREFIX[1:], *packages:
+        project.env["NVCCW_CACHE_DIR"] = prefix / "../cache"  # so that no install serves the next
         assert_does_its_job(project, prefix)
-        assert list(prefix.glob("share/man/man1/nvccw.1*"))
+        assert "NW4" in project.run(prefix / "bin/nvccw", "blas.cu").succeeds().said
     for prefix in packages:
-        assert_has_notices(lambda name, top=prefix: (top / "share/doc/nvccw" / name).read_text())
+        for library, holder in NOTICES.items():
+            assert holder in (prefix / f"share/doc/nvccw/licenses/{library}.txt").read_text()
+        loaded = project.run("objdump", "-p", prefix / "bin/nvccw").succeeds().out
+        assert "libc.so" in loaded and not re.search("libuv|libinih|libxxhash", loaded)
     project.run(*dpkg, "--remove", "nvccw").succeeds()
     assert not (system / "usr").exists()
 
 
-def test_uninstall_removes_only_what_was_installed(project):
-    project.write(clone(project) / "build/nvccw", "not built, since only its place matters here")
+def test_an_install_works_and_uninstall_removes_only_that(project):
     prefix = project.base / "home/my tools"
     project.write(prefix / "bin/other", "")
     project.write(prefix / "share/nvccw/notes", "")
-    make(project, "install", "PREFIX=~/my tools", "--assume-old=all")
-    assert "bin/nvccw" in files_under(prefix)
-    make(project, "uninstall", "PREFIX=~/my tools")
+    make(project, lab.ROOT, "install", "PREFIX=~/my tools", "--assume-old=all")
+    assert_does_its_job(project.use("full"), prefix)
+    make(project, lab.ROOT, "uninstall", "PREFIX=~/my tools")
     assert files_under(prefix) == ["bin/other", "share/nvccw/notes"]
     assert not (prefix / "share/doc/nvccw").exists()
-
-
-@pytest.mark.slow
-def test_the_windows_zip(project):
-    checkout = clone(project)
-    project.env = {**os.environ, "HOME": project.env["HOME"]}  # it downloads, as this machine does
-    make(project, "dist-windows")
-    (path,) = checkout.glob("build/dist/*.zip")
-    top = zipfile.Path(path) / path.stem
-    assert (top / "bin/nvccw.exe").read_bytes() == (checkout / "build/windows/nvccw.exe").read_bytes()
-    assert (top / "msbuild/nvccw.targets").exists() and (top / "cmake/nvccw.cmake").exists()
-    assert_has_notices(lambda name: (top / "doc" / name).read_text())
 
 
 def test_the_man_page_is_sound_and_names_every_setting(project):

@@ -1,4 +1,4 @@
-"""ccache and sccache behind nvccw, and ccache in front of it."""
+"""ccache and sccache behind nvccw, and in front of it."""
 
 import json
 import socket
@@ -150,6 +150,15 @@ def test_ccache_in_front_needs_the_identity(project, ccache):
     assert (gcc_of_object(project, *command), ccache.hits()) == (13, 1)
     assert (gcc_of_object(project, *command), ccache.hits()) == (13, 2)
     assert (gcc_of_object(project, *command, **other), ccache.hits()) == (11, 2)
+
+
+@pytest.mark.slow
+def test_sccache_in_front_needs_nothing(project, sccache):
+    command = sccache.program, NVCCW
+    other = {"NVCCW_HOST_COMPILER": lab.gcc(11) / "g++"}
+    assert (gcc_of_object(project, *command), sccache.hits()) == (13, 0)
+    assert (gcc_of_object(project, *command), sccache.hits()) == (13, 1)
+    assert (gcc_of_object(project, *command, **other), sccache.hits()) == (11, 1)
 
 
 def identity(project, *compiler, **env):

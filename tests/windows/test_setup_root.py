@@ -1,5 +1,10 @@
-"""`nvccw setup` and activate.bat. Wine makes no junctions, so these roots hold copies."""
+"""`nvccw setup`, its scripts, and the zip. Wine makes no junctions, so these roots hold copies."""
 
+import subprocess
+import zipfile
+from xml.etree import ElementTree
+
+import lab
 import pytest
 import studio
 
@@ -40,7 +45,8 @@ def test_activation_in_cmd(windows, top):
     windows.nvccw("setup", ROOT).succeeds()
     windows.write("build.bat", "@call activate.bat\r\n@nvcc --version\r\n@D:\\tools\\show.exe\r\n")
     windows.standin(r"D:\tools\show.exe")
-    result = windows.run("cmd", "/d", "/c", r"D:\src\build.bat", cwd=ROOT).succeeds()
+    earlier = {"ForceImportAfterCppTargets": r"D:\other root\msbuild\nvccw.targets"}
+    result = windows.run("cmd", "/d", "/c", r"D:\src\build.bat", cwd=ROOT, env=earlier).succeeds()
     assert result.out.startswith("Cuda compilation tools, release 12.4")
     assert windows.calls("nvcc.exe")[-1].env["NVCCW_DEPTH"] == "1"
 
@@ -51,7 +57,58 @@ def test_activation_in_cmd(windows, top):
     assert seen["PATH"] == rf"{ROOT}\bin;{windows.env['PATH']}"
     assert seen["FORCEIMPORTAFTERCPPTARGETS"] == rf"{ROOT}\msbuild\nvccw.targets"
 
+    own = {"ForceImportAfterCppTargets": r"D:\my own.targets"}
+    windows.run("cmd", "/d", "/c", r"D:\src\build.bat", cwd=ROOT, env=own).succeeds()
+    assert windows.calls("show.exe")[-1].env["FORCEIMPORTAFTERCPPTARGETS"] == r"D:\my own.targets"
+
 
 def test_a_folder_in_the_toolkit_is_refused_in_any_letter_case(windows, top):
     assert "in the real toolkit" in windows.nvccw("setup", top.lower() + "/root").fails().said
     assert not windows.host(rf"{top}\root").exists()
+
+
+def unzip_package(windows):
+    dist = windows.host(r"D:\dist")
+    subprocess.run(["make", "-s", "dist-windows", f"DIST={dist}"], cwd=lab.ROOT, check=True)
+    (package,) = dist.iterdir()
+    zipfile.ZipFile(package).extractall(windows.host(r"D:\unpacked"))
+    return rf"D:\unpacked\{package.stem}"
+
+
+def test_the_zip(windows, top):
+    package = unzip_package(windows)
+    assert "NW103" in windows.run(rf"{package}\bin\nvccw.exe", "-G0", "-c", "k.cu").succeeds().said
+    assert windows.host(rf"{package}\msbuild\nvccw.targets").exists()
+    notices = {path.stem: path for path in windows.host(rf"{package}\doc\licenses").iterdir()}
+    assert notices.keys() == {"libuv", "inih", "xxHash", "mingw-w64"}
+    assert all("Copyright" in path.read_text() for path in notices.values())
+
+
+def generate_project(windows, toolchain):
+    """Has Kitware's cmake.exe write a project, and returns that project's global properties."""
+    wheel = lab.pip("cmake-windows", "--platform=win_amd64", "--only-binary=:all:", "cmake==4.1.*")
+    windows.prefix.map_drive("k", wheel / "lib/python3/site-packages/cmake/data")
+    instance = studio.install(windows, 2022).root
+    windows.standin(rf"{instance}\MSBuild\Current\Bin\MSBuild.exe", output="VCTargetsPath=D:\\\r\n")
+    text = "cmake_minimum_required(VERSION 3.18)\nproject(app NONE)\nadd_custom_target(app)\n"
+    windows.write("CMakeLists.txt", text)
+    options = "-GVisual Studio 17 2022", f"-DCMAKE_GENERATOR_INSTANCE={instance},version=17.14.0.0"
+    windows.run(r"K:\bin\cmake.exe", "-B", "build", *options, "--toolchain", toolchain).succeeds()
+    project = ElementTree.parse(windows.host(r"build\app.vcxproj"))
+    group = project.find("{*}PropertyGroup[@Label='Globals']")
+    return {element.tag.partition("}")[2]: element.text for element in group}
+
+
+@pytest.mark.slow
+def test_cmakes_visual_studio_generator_with_a_root(windows, top):
+    windows.nvccw("setup", ROOT).succeeds()
+    found = generate_project(windows, rf"{ROOT}\cmake\nvccw.cmake")
+    assert found["ForceImportAfterCppTargets"] == rf"{ROOT}\msbuild\nvccw.targets"
+
+
+@pytest.mark.slow
+def test_cmakes_visual_studio_generator_with_the_zip(windows):
+    package = unzip_package(windows)
+    found = generate_project(windows, rf"{package}\cmake\nvccw.cmake")
+    assert found["ForceImportAfterCppTargets"] == rf"{package}\msbuild\nvccw.targets"
+    assert found["NvccwPath"] == rf"{package}\bin\nvccw.exe"
