@@ -51,7 +51,7 @@ typedef struct {
 enum {
     CMDLINE_DEEPEST_FILE = 15, // nvcc's own limit
     CMDLINE_MOST_FILES = 4096,
-    CMDLINE_MOST_FILE_BYTES = 16 << 20,
+    CMDLINE_MOST_FILE_BYTES = 4 << 20, // of all the line's files together
 };
 
 // `argv` leaves out the program. Pass a NULL `env` for a toolkit that has no flag variables.

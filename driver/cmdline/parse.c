@@ -38,15 +38,16 @@ static Words read_options_file(Parser *parser, const char *path, Splitter *split
     const char *name = str_format(arena, "options file %s", path);
     Words words = {0};
     Buffer contents = {0};
-    const char *failure = ++parser->files > CMDLINE_MOST_FILES ? "the line names too many files"
-                          : parser->bytes > CMDLINE_MOST_FILE_BYTES
-                              ? "the line's files are too large"
+    const char *failure = ++parser->files > CMDLINE_MOST_FILES
+                              ? "the line names too many files"
                               : parser->line->read(arena, path, CMDLINE_MOST_FILE_BYTES, &contents);
+    parser->bytes += contents.count;
+    if (!failure && parser->bytes > CMDLINE_MOST_FILE_BYTES)
+        failure = "the line's files together are over the limit";
     if (failure) {
         give_up(parser, false, name, failure);
         return words;
     }
-    parser->bytes += contents.count;
 
     const char *text = buffer_text(&contents), *mark = "\xEF\xBB\xBF";
     Origin origin = {ORIGIN_FILE, path, .has_byte_order_mark = str_starts_with(text, mark)};

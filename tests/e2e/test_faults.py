@@ -240,3 +240,5 @@ def test_an_options_file_over_the_limit_is_left_to_nvcc(project):
 def test_the_worst_options_file_within_the_limit(project):
     project.write("dense", "-g " * ((4 << 20) // 3))
     assert "NW105" in capped(project, "-optf", "dense", mebibytes=1024).succeeds().out
+    twice = capped(project, "-optf", "dense,dense", mebibytes=1024).succeeds().out
+    assert "together are over the limit" in twice
