@@ -1,7 +1,12 @@
-"""A repair that needs a shim still builds when the cache cannot hold it."""
+"""A repair that needs a shim or a library still builds, whatever befalls the cache."""
 
+import os
+import shutil
+import signal
+import subprocess
 from pathlib import Path
 
+import lab
 import pytest
 from project import NVCCW
 
@@ -51,3 +56,72 @@ def test_the_store_does_not_grow_without_bound(project):
         project.write(project.cache / f"store/{number:016x}/lib.a", "old")
     project.nvccw(*COMPILE).succeeds()
     assert len(list((project.cache / "store").iterdir())) <= 33
+
+
+def test_a_temp_folder_stands_in_for_a_cache_on_a_full_disk(project):
+    project.cache.mkdir(parents=True)
+    fill = 'mount -t tmpfs -o size=4k full "$0" && echo >"$0/all" && exec "$@"'
+    on_full_disk = ["unshare", "--map-root-user", "--mount", "sh", "-c", fill, project.cache]
+    if project.run(*on_full_disk, "true").status != 0:
+        pytest.skip("this system lets no user mount a small disk")
+    assert "error" not in project.run(*on_full_disk, NVCCW, *COMPILE).succeeds().said
+    assert headers_in(project.base / "temp")
+
+
+BLAS = """#include <cublas_v2.h>
+__global__ void kernel() { cublasHandle_t handle; cublasCreate(&handle); }
+"""
+# The real library takes too long to build some dozens of times. This one is whole or not.
+BUILDS_AND_CHECKS = """
+output = sys.argv[sys.argv.index("-o") + 1] if "-o" in sys.argv else ""
+if output.endswith(".a"):
+    print("half", file=open(output, "w"), flush=True)
+    if "DIE" in os.environ:
+        os.kill(os.getppid(), 9)
+        sys.exit()
+    print("whole", file=open(output, "a"), flush=True)
+elif output == "program":
+    folder = sys.argv[sys.argv.index("-L") + 1]
+    assert open(f"{folder}/libnvccw_cublas_device.a").read().split() == ["half", "whole"]
+"""
+LINK = ["blas.cu", "-o", "program"]
+
+
+@pytest.fixture
+def blas(project):
+    project.use(project.recorder("13.2", BUILDS_AND_CHECKS)).write("blas.cu", BLAS)
+    return project
+
+
+def library_builds(project):
+    return sum(call["argv"][-1].endswith(".a") for call in project.calls)
+
+
+def test_many_links_at_once_build_the_library_once(blas):
+    links = [blas.start(NVCCW, *LINK, stderr=subprocess.DEVNULL) for _ in range(16)]
+    assert [link.wait() for link in links] == [0] * 16
+    assert library_builds(blas) == 1
+
+
+def test_a_library_that_was_cut_short_is_built_again(blas):
+    assert blas.nvccw(*LINK, env={"DIE": "1"}).status == -signal.SIGKILL
+    blas.nvccw(*LINK).succeeds()
+    (library,) = blas.cache.rglob("lib*.a")
+    library.write_text("half")
+    blas.nvccw(*LINK).succeeds()
+    assert library_builds(blas) == 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("call", ["mkdir", "flock", "rename", "unlink", "write", "clone"])
+def test_a_kill_at_any_point_of_a_library_build(blas, call):
+    lab.packages("strace")
+    plain = lab.ROOT / "build/nvccw"
+    blas.run(plain, *LINK).succeeds()
+    for count in range(1, 200):
+        shutil.rmtree(blas.cache / "store")
+        kill = f"inject=/^{call}:signal=KILL:when={count}"
+        if blas.run("strace", "-o", os.devnull, "-e", kill, plain, *LINK).status == 0:
+            break
+        blas.run(plain, *LINK).succeeds()
+    assert 1 < count < 199
