@@ -3,6 +3,7 @@
 #include "base/assets.h"
 #include "cmdline/parse.h"
 #include "diag/topics.h"
+#include "os/system.h"
 #include "probe/folders.h"
 
 #include <inttypes.h>
@@ -126,8 +127,9 @@ static bool build_and_seal(const Plan *plan, const Product *product, Diagnostics
     Arena *arena = plan->arena;
     Platform platform = plan->env.platform;
     const char *path = product->path;
-    const char *draft = path_join(arena, platform, path_parent(arena, platform, path),
-                                  str_format(arena, "draft-%s", path_name(platform, path)));
+    // The nvcc of a call that was killed may still be writing that call's draft.
+    const char *name = str_format(arena, "%d-%s", system_process_id(), path_name(platform, path));
+    const char *draft = path_join(arena, platform, path_parent(arena, platform, path), name);
     const char *failure = fs_write(arena, draft, "", 0); // fails sooner than nvcc would
     if (failure)
         return cannot_write(plan, errors, draft, failure);

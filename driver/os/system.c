@@ -42,3 +42,8 @@ const char *system_registry_text(Arena *arena, const char *key, const char *name
 {
     return platform_registry_text(arena, key, name);
 }
+
+int system_process_id(void)
+{
+    return (int)uv_os_getpid();
+}
