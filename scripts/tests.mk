@@ -55,6 +55,7 @@ lint: build-packages
 	@printf '%s\n' $(TIDY_FILES) | xargs -P $(JOBS) -I FILE \
 	    clang-tidy --quiet FILE -- $(DRIVER_FLAGS) -fno-caret-diagnostics $(TIDY_FLAGS)
 	shellcheck $(SHELL_FILES)
+	"$$($(PYTHON) tests/lab.py conda actionlint actionlint)/bin/actionlint" .github/workflows/*.yml
 	$(PYTHON) -m ruff check tests
 	$(PYTHON) -m ruff format --check tests
 
