@@ -1,16 +1,9 @@
 // Words on the line that nvcc took for something else, or does not have.
 #include "rules/failures/failure.h"
 
+#include "rules/line/line.h"
+
 #include <string.h>
-
-enum { MOST_LISTED = 8 };
-
-static bool has_known_suffix(const char *input)
-{
-    return job_language(NULL, input) != LANGUAGE_NONE ||
-           failure_fits(input, STRS("*.o", "*.obj", "*.a", "*.lib", "*.so", "*.res", "*.ptx",
-                                    "*.cubin", "*.fatbin", "*.ii", "*.i", "*.ltoir"));
-}
 
 // A path such as /Data/k.h begins like a flag, too.
 static bool is_msvc_flag(const char *word)
@@ -22,14 +15,6 @@ static bool is_msvc_flag(const char *word)
            (strchr("DEFGIMNORSUWZ", word[1] ? word[1] : '/') || strchr(word, ':') ||
             failure_fits(word, STRS("/bigobj", "/nologo", "/openmp", "/permissive*", "/utf-8",
                                     "/wd*", "/we*", "/sdl*")));
-}
-
-static const char *listed(Arena *arena, StrList words)
-{
-    size_t more = words.count > MOST_LISTED ? words.count - MOST_LISTED : 0;
-    words.count -= more;
-    const char *text = str_join(arena, words, ", ");
-    return more ? str_format(arena, "%s and %zu more", text, more) : text;
 }
 
 void explain_msvc_flag(Plan *plan, Clue clue)
@@ -58,7 +43,7 @@ void explain_msvc_flag(Plan *plan, Clue clue)
         return;
     plan_refuse(plan,
                 str_format(arena, "only Microsoft's compiler (MSVC, cl.exe) knows %s",
-                           listed(arena, flags)),
+                           line_listed(arena, flags)),
                 "pass such flags on Windows alone; in CMake, put them under if(MSVC)");
 }
 
@@ -80,7 +65,7 @@ static const char *suspicion(const Plan *plan, const Arg *input, const Arg *befo
     const char *word = input->value;
     if (failure_fits(word, STRS("\u2013*", "\u2014*", "\u2212*")))
         return str_format(arena, "retype %s with a plain hyphen, in place of its long dash", word);
-    if (has_known_suffix(word))
+    if (line_word_is_among(word, NVCC_INPUTS))
         return NULL;
     if (failure_fits(word, STRS("*.h", "*.hpp", "*.cuh")))
         return str_format(arena, "leave the header %s off the line, or compile it with -x cu",
@@ -108,7 +93,7 @@ void explain_stray_argument(Plan *plan, Clue clue)
         }
         before = arg;
     }
-    const char *seen = inputs.count ? listed(arena, inputs) : "none";
+    const char *seen = inputs.count ? line_listed(arena, inputs) : "none";
     if (greedy) {
         const char *option = greedy->words->text;
         Diagnostic *error = plan_refuse(

@@ -64,21 +64,24 @@ static void add_escaped(Arena *arena, Buffer *value, const char *piece)
 static const char *mended_value(Plan *plan, const Arg *arg, StrList pieces)
 {
     Arena *arena = plan->arena;
-    bool is_macro = arg->option == OPTION_DEFINE_MACRO, has_joined = false;
+    bool is_macro = arg->option == OPTION_DEFINE_MACRO, has_changed = false;
     if (is_macro && !is_one_macro(plan, pieces))
         return NULL;
     Buffer value = {0};
     const char *flag = "";
     for (size_t i = 0; i < pieces.count; i++) {
         const char *piece = pieces.items[i];
-        bool joins = i > 0 && (is_macro || continues(arena, flag, pieces.items[i - 1], piece));
+        bool is_next_macro = is_macro && str_starts_with(piece, "-D"); // as in -DA,-DB
+        piece += is_next_macro ? strlen("-D") : 0;
+        bool joins = i > 0 && !is_next_macro &&
+                     (is_macro || continues(arena, flag, pieces.items[i - 1], piece));
         buffer_add_text(arena, &value, joins ? "\\," : i > 0 ? "," : "");
         add_escaped(arena, &value, piece);
         if (!joins || strchr(piece, ' '))
             flag = last_word(piece);
-        has_joined |= joins;
+        has_changed |= joins || is_next_macro;
     }
-    return has_joined ? buffer_text(&value) : NULL;
+    return has_changed ? buffer_text(&value) : NULL;
 }
 
 // A shell has taken the quotes from code="sm_80,compute_80".
@@ -119,7 +122,7 @@ static void apply(Plan *plan)
         strlist_push(arena, &texts, arg_text(arena, arg));
     }
     bracket_codes(plan, &texts);
-    line_report(plan, "nvcc would cut at the comma in", texts, "keeping it whole");
+    line_report(plan, "nvcc would cut at the comma in", texts, "keeping each value whole");
 }
 
 const Rule rule_comma = {

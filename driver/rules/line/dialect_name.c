@@ -1,15 +1,15 @@
 #include "rules/line/line.h"
 
-// The name that nvcc has for a GNU or draft name of C++; NULL for any other.
+// The name that nvcc has for a GNU, draft or shortened name of C++; NULL for any other.
 static const char *standard_name(Arena *arena, const char *name)
 {
     static const char *const drafts[][2] = {
         {"98", "03"}, {"0x", "11"}, {"1y", "14"}, {"1z", "17"},
         {"2a", "20"}, {"2b", "23"}, {"2c", "26"},
     };
-    if (!line_word_is_among(name, "c++* gnu++*"))
+    if (!line_word_is_among(name, "c++* C++* gnu++*") && !str_is_number(name))
         return NULL;
-    const char *year = str_after(name, "++");
+    const char *year = str_is_number(name) ? name : str_after(name, "++");
     for (size_t i = 0; i < COUNT_OF(drafts); i++)
         if (str_equal(year, drafts[i][0]))
             year = drafts[i][1];

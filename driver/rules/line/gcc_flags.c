@@ -2,11 +2,15 @@
 
 // The first row that fits decides.
 static const GccFlag gcc_flags[] = {
-    {"-rpath -rpath-link -soname -z -T --version-script --exclude-libs --wrap", FOR_LINKER, true},
-    {"-Wl,* -rpath=* -rpath-link=* -soname=* --version-script=* --exclude-libs=* --wrap=* "
+    {"-rpath --rpath -rpath-link -soname --soname -z -T --version-script --dynamic-list "
+     "--exclude-libs --wrap --defsym --undefined -Map",
+     FOR_LINKER, true},
+    {"-Wl,* -rpath=* --rpath=* -R/* -rpath-link=* -soname=* --soname=* -z* -T*.* -Map=* "
+     "--version-script=* --dynamic-list=* --exclude-libs=* --wrap=* --defsym=* --undefined=* "
      "-Bstatic -Bdynamic -Bsymbolic* --as-needed --no-as-needed --whole-archive "
-     "--no-whole-archive --start-group --end-group --no-undefined --gc-sections --export-dynamic "
-     "--allow-* --build-id* --hash-style=* --*able-new-dtags",
+     "--no-whole-archive --start-group --end-group --no-undefined --*gc-sections --icf=* "
+     "-export-dynamic --export-dynamic --allow-* --build-id* --hash-style=* --*able-new-dtags "
+     "--sort-* --strip-* --warn-* --*fatal-warnings --*relax --unresolved-symbols=*",
      FOR_LINKER, false},
     {"-iquote -idirafter -imacros -isysroot -iprefix -iwithprefix -iwithprefixbefore -imultilib "
      "--sysroot --param -specs -u -B -target -mllvm -Xassembler -Xpreprocessor -Xclang",
@@ -14,10 +18,11 @@ static const GccFlag gcc_flags[] = {
     {"-f* -W* -m* -pthread -pthreads -pipe -ansi -pedantic* --pedantic* -undef -trigraphs "
      "-traditional* -nostd* -nostartfiles -nodefaultlibs -nolibc -no-pie -pie -rdynamic -s -p -P "
      "-C -H -static -static-lib* -static-pie -shared-lib* --static --coverage -coverage "
-     "-g0 -g1 -g2 -g3 -ggdb* -gdwarf* -gsplit-dwarf -gz* -gno-* -gline-* -gcolumn-info "
-     "-grecord-* -gstrict-dwarf -iquote* -idirafter* -imacros* -isysroot* --sysroot=* --param=* "
-     "-specs=* --specs=* -B/* -B.* -no-canonical-prefixes -stdlib=* --stdlib=* "
-     "-rtlib=* --rtlib=* --target=* --gcc-* -Qunused-arguments -Rpass* -qopenmp*",
+     "-g0 -g1 -g2 -g3 -ggdb* -ggnu-* -gdwarf* -gsplit-dwarf* -gz* -gno-* -gline-* -gcolumn-info "
+     "-grecord-* -gstrict-dwarf -gpubnames -gbtf -gctf* -gstabs* -gmlt -gfull -glldb "
+     "-iquote* -idirafter* -imacros* -isysroot* --sysroot=* --param=* -specs=* --specs=* -B/* -B.* "
+     "-no-canonical-prefixes -stdlib=* --stdlib=* -rtlib=* --rtlib=* --unwindlib=* --ld-path=* "
+     "--target=* --gcc-* -Qunused-arguments -Rpass* -qopenmp* --no-warnings --all-warnings",
      FOR_COMPILER, false},
 };
 
@@ -27,14 +32,6 @@ const GccFlag *gcc_flag_find(const char *word)
         if (line_word_is_among(word, gcc_flags[i].patterns))
             return &gcc_flags[i];
     return NULL;
-}
-
-// nvcc reads -trigraphs as -t, its --threads, with a value.
-static bool is_foreign(const Arg *arg)
-{
-    return arg->kind == ARG_UNKNOWN_OPTION ||
-           (arg->option == OPTION_THREADS && str_starts_with(arg->words->text, "-tr")) ||
-           (arg->option == OPTION_THREADS && str_equal(arg->words->text, "-target"));
 }
 
 // nvcc's own forwarding takes a flag's value along only if that looks like a flag too.
@@ -51,14 +48,11 @@ Leaks gcc_flags_take(Plan *plan, Recipient recipient)
     if (!line_is_for_gcc(plan))
         return leaks;
     bool is_forwarded = line_forwards_unknown(plan) ||
-                        (cmdline_has(&plan->line, OPTION_FORWARD_UNKNOWN_TO_HOST_LINKER) &&
-                         !line_await_linker_refusal(plan));
+                        (line_passes_unknown(plan) && !line_await_linker_refusal(plan));
     LIST_EACH (Arg, arg, plan->line.args) {
-        const char *word = arg->words->text;
-        const GccFlag *flag = is_foreign(arg) && !arg->replacement ? gcc_flag_find(word) : NULL;
+        const GccFlag *flag = line_is_foreign(plan, arg) ? gcc_flag_find(arg->words->text) : NULL;
         if (!flag || flag->recipient != recipient ||
-            (is_forwarded && arg->kind == ARG_UNKNOWN_OPTION && !strands_value(plan, arg, flag)) ||
-            line_is_documented(plan, word) || line_is_new_value(plan, arg))
+            (is_forwarded && arg->kind == ARG_UNKNOWN_OPTION && !strands_value(plan, arg, flag)))
             continue;
         LIST_PUSH(plan->arena, &leaks,
                   (Leak){arg, flag->takes_value ? line_take_value(plan, arg) : NULL});
@@ -70,6 +64,9 @@ StrList leaks_texts(Arena *arena, Leaks leaks)
 {
     StrList texts = {0};
     LIST_EACH (const Leak, leak, leaks)
-        strlist_push(arena, &texts, arg_text(arena, leak->arg));
+        strlist_push(arena, &texts,
+                     leak->value
+                         ? str_format(arena, "%s %s", arg_text(arena, leak->arg), leak->value)
+                         : arg_text(arena, leak->arg));
     return texts;
 }

@@ -34,11 +34,24 @@ static bool is_first_whole(StrList words)
            (flag && flag->takes_value);
 }
 
+// "a.o b.o" may be one file's name, and under -x so may anything.
+static bool is_glued_input(Plan *plan, const Arg *arg, StrList words)
+{
+    if (words.items[0][0] == '-') // a blank came first
+        return !line_word_is_among(arg->value, NVCC_INPUTS) || is_nvcc_option(words.items[0]);
+    if (!line_word_is_among(words.items[0], NVCC_INPUTS " *.so.*"))
+        return false;
+    const char *text = str_trim(plan->arena, arg->value);
+    return (!line_word_is_among(arg->value, NVCC_INPUTS) && !cmdline_has(&plan->line, OPTION_X)) ||
+           plan_await(plan, str_format(plan->arena, "*%s*No such file*", text)) ||
+           plan_await(plan, str_format(plan->arena, "*not open input file*%s*", text));
+}
+
 static bool is_glued(Plan *plan, const Arg *arg, StrList words, bool is_forwarded)
 {
     bool has_second_flag = words.count > 1 && words.items[1][0] == '-';
-    if (arg->kind == ARG_INPUT) // a blank came first
-        return !line_word_is_among(arg->value, NVCC_INPUTS) || is_nvcc_option(words.items[0]);
+    if (arg->kind == ARG_INPUT)
+        return is_glued_input(plan, arg, words);
     if (arg->kind == ARG_UNKNOWN_OPTION) // a shell splits what nvcc forwards
         return is_first_whole(words) && (!is_forwarded || line_await_compiler_refusal(plan));
     if (has_tight_value(arg))
@@ -46,7 +59,9 @@ static bool is_glued(Plan *plan, const Arg *arg, StrList words, bool is_forwarde
     if (arg->option == OPTION_GENERATE_CODE || arg->option == OPTION_WERROR)
         return has_second_flag;
     // "-Ia -Ib" is a folder that is not there, and "-DA -DB" a strange macro. Neither need matter.
+    // "-DFLAGS=-O2 -DA" is meant as it stands.
     return options[arg->option].can_join && arg->option != OPTION_LIBRARY && has_second_flag &&
+           !str_contains(words.items[0], "=-") &&
            line_word_is_among(words.items[1], "-I* -D* -L* -l* -isystem*") &&
            (plan_await(plan, "*error*") != NULL);
 }
@@ -70,13 +85,12 @@ static void apply(Plan *plan)
     StrList texts = {0};
     if (line_is_query(plan))
         return;
-    bool is_forwarded = line_forwards_unknown(plan) ||
-                        cmdline_has(&plan->line, OPTION_FORWARD_UNKNOWN_TO_HOST_LINKER);
+    bool is_forwarded = line_passes_unknown(plan);
     LIST_EACH (Arg, arg, plan->line.args) {
         const char *text = arg->words->text;
         StrList words = {0};
-        if (!strpbrk(text, BLANKS) || text[strspn(text, BLANKS)] != '-' ||
-            !words_from_response_file(arena, plan->env.platform, text, &words) ||
+        if (!strpbrk(text, BLANKS) ||
+            !words_from_response_file(arena, plan->env.platform, text, &words) || !words.count ||
             (words.count == 1 && strpbrk(words.items[0], BLANKS)) || // they were in quotes
             line_is_documented(plan, arg->kind == ARG_UNKNOWN_OPTION ? text : "") ||
             line_is_new_value(plan, arg) || !is_glued(plan, arg, words, is_forwarded))

@@ -20,13 +20,12 @@ static void apply(Plan *plan)
 {
     Arena *arena = plan->arena;
     StrList texts = {0};
-    if (line_is_query(plan) || line_forwards_unknown(plan) ||
-        cmdline_has(&plan->line, OPTION_FORWARD_UNKNOWN_TO_HOST_LINKER))
+    if (line_is_query(plan) || line_passes_unknown(plan))
         return;
     LIST_EACH (Arg, arg, plan->line.args) {
         for (size_t i = 0; i < COUNT_OF(joinable) && arg->kind == ARG_UNKNOWN_OPTION; i++) {
             if (!line_word_is_among(arg->value, joinable[i].patterns) ||
-                line_is_documented(plan, arg->value) || line_is_new_value(plan, arg))
+                !line_is_foreign(plan, arg))
                 continue;
             const char *name = joinable[i].name, *value = arg->value + strlen(joinable[i].prefix);
             cmdline_replace(arena, &plan->line, arg, *value ? STRS(name, value) : STRS(name));

@@ -2,6 +2,7 @@
 
 #include "cmdline/words.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -34,6 +35,12 @@ bool line_forwards_unknown(const Plan *plan)
 {
     return cmdline_has(&plan->line, OPTION_FORWARD_UNKNOWN_TO_HOST_COMPILER) ||
            cmdline_has(&plan->line, OPTION_FORWARD_UNKNOWN_OPTS);
+}
+
+bool line_passes_unknown(const Plan *plan)
+{
+    return line_forwards_unknown(plan) ||
+           cmdline_has(&plan->line, OPTION_FORWARD_UNKNOWN_TO_HOST_LINKER);
 }
 
 // An entry's first line is "--name <value>   (-short)". NULL if there is none.
@@ -69,6 +76,14 @@ bool line_is_new_value(const Plan *plan, const Arg *arg)
         return false;
     const char *entry = help_entry(plan, arg[-1].value);
     return entry && strpbrk(entry, "<{");
+}
+
+bool line_is_foreign(const Plan *plan, const Arg *arg)
+{
+    bool is_misread = (arg->option == OPTION_THREADS || arg->option == OPTION_OPTIMIZE) &&
+                      isalpha((unsigned char)arg->words->text[2]) && arg->words->text[1] != '-';
+    return (arg->kind == ARG_UNKNOWN_OPTION || is_misread) && !arg->replacement &&
+           !line_is_documented(plan, arg->words->text) && !line_is_new_value(plan, arg);
 }
 
 static const char *await_any(Plan *plan, StrList patterns)
@@ -131,16 +146,19 @@ const char *line_take_value(Plan *plan, Arg *arg)
     return next->words->text;
 }
 
+const char *line_listed(Arena *arena, StrList texts)
+{
+    enum { MOST_LISTED = 8 };
+    size_t more = texts.count > MOST_LISTED ? texts.count - MOST_LISTED : 0;
+    texts.count -= more;
+    const char *text = str_join(arena, texts, ", ");
+    return more ? str_format(arena, "%s and %zu more", text, more) : text;
+}
+
 void line_report(Plan *plan, const char *fault, StrList texts, const char *change)
 {
-    enum { MOST_NAMED = 8 };
-    Arena *arena = plan->arena;
-    if (!texts.count)
-        return;
-    StrList named = {texts.items, texts.count < MOST_NAMED ? texts.count : MOST_NAMED, 0};
-    const char *rest = texts.count > named.count
-                           ? str_format(arena, " and %zu more", texts.count - named.count)
-                           : "";
-    plan_repair(plan, SEVERITY_NOTE,
-                str_format(arena, "%s %s%s", fault, str_join(arena, named, ", "), rest), change);
+    if (texts.count)
+        plan_repair(plan, SEVERITY_NOTE,
+                    str_format(plan->arena, "%s %s", fault, line_listed(plan->arena, texts)),
+                    change);
 }

@@ -4,7 +4,9 @@
 #include "rules/rule.h"
 
 // The inputs that nvcc knows by their suffix.
-#define NVCC_INPUTS "*.cu *.c *.cc *.cpp *.cxx *.o *.obj *.a *.lib *.so *.ptx *.cubin *.fatbin *.ii"
+#define NVCC_INPUTS                                                                                \
+    "*.cu *.c *.cc *.cpp *.cxx *.o *.obj *.a *.lib *.so *.res *.ptx *.cubin *.fatbin *.ltoir "     \
+    "*.i *.ii *.s"
 
 // Whether `word` fits one of `patterns`, which are for str_matches and have spaces between.
 bool line_word_is_among(const char *word, const char *patterns);
@@ -15,6 +17,10 @@ bool line_is_query(const Plan *plan);
 bool line_is_for_gcc(const Plan *plan);
 // Whether nvcc itself hands unknown options to the host compiler.
 bool line_forwards_unknown(const Plan *plan);
+// Whether it hands them to the compiler or the linker, and so does not stop at them.
+bool line_passes_unknown(const Plan *plan);
+// Whether nvcc has no such option, or would misread it as -O or -t with a value: -trigraphs.
+bool line_is_foreign(const Plan *plan, const Arg *arg);
 // Whether `word` is an option by the installed nvcc's help, which may be newer than our table.
 bool line_is_documented(const Plan *plan, const char *word);
 // Whether `arg` is really the value of such an option.
@@ -32,5 +38,7 @@ const char *line_for_linker(Arena *arena, const char *word);
 // Takes the word after `arg`, a flag of gcc's that nvcc cannot know to have a value. NULL at the
 // line's end.
 const char *line_take_value(Plan *plan, Arg *arg);
+// "-a, -b and 9 more"
+const char *line_listed(Arena *arena, StrList texts);
 // One note for all the arguments in `texts`, if there are any: "`fault` -a, -b; `change`".
 void line_report(Plan *plan, const char *fault, StrList texts, const char *change);

@@ -90,9 +90,8 @@ static void apply(Plan *plan)
     if (line_is_query(plan))
         return;
     // 12.6 takes --compress-mode without saying so.
-    bool lacks_compress_mode = version_compare(toolkit->version, (Version){12, 5, 0}) < 0 &&
-                               !line_forwards_unknown(plan) &&
-                               !cmdline_has(&plan->line, OPTION_FORWARD_UNKNOWN_TO_HOST_LINKER);
+    bool lacks_compress_mode =
+        version_compare(toolkit->version, (Version){12, 5, 0}) < 0 && !line_passes_unknown(plan);
     LIST_EACH (Arg, arg, plan->line.args) {
         if (arg->option == OPTION_FATBIN_OPTIONS)
             drop_from_fatbinary(plan, arg);

@@ -86,17 +86,13 @@ static void retarget(const Pruning *pruning, Gencode *gencode)
 }
 
 // The lost PTX was what let the program run on GPUs that the line does not name.
-static void restore_ptx(Plan *plan, Gencodes gencodes)
+static void restore_ptx(const Pruning *pruning)
 {
-    Gencode *oldest = NULL;
-    LIST_EACH (Gencode, gencode, gencodes)
-        if (gencode->codes.count && gencode->arch.number && !gencode->arch.suffix &&
-            (!oldest || gencode->arch.number < oldest->arch.number))
-            oldest = gencode;
-    if (!oldest || cmdline_has(&plan->line, OPTION_CUBIN))
-        return;
-    add_code(plan, oldest, TARGET_VIRTUAL);
-    gencode_write(plan->arena, &plan->line, oldest);
+    Plan *plan = pruning->plan;
+    if (plan->job.phase != PHASE_DEVICE_CODE) // which has room for one architecture
+        cmdline_add(plan->arena, &plan->line,
+                    STRS(str_format(plan->arena, "-gencode=arch=compute_%d,code=compute_%d",
+                                    pruning->nearest, pruning->nearest)));
 }
 
 static const char *last_toolkit_for(const Plan *plan, int architecture)
@@ -144,7 +140,7 @@ static void report(const Pruning *pruning)
         str_format(arena, "%s (sm_%d needs %s or earlier)", cause, first,
                    last_toolkit_for(plan, first)),
         pruning->codes.count
-            ? "building for the line's other architectures alone"
+            ? "keeping the line's other architectures"
             : str_format(arena, "building for sm_%d, with PTX for newer GPUs", pruning->nearest));
 }
 
@@ -190,7 +186,7 @@ static void apply(Plan *plan)
     if (!pruning.codes.count)
         retarget(&pruning, stale.items[0]);
     else if (pruning.has_lost_ptx && !pruning.has_ptx)
-        restore_ptx(plan, gencodes);
+        restore_ptx(&pruning);
     report(&pruning);
 }
 

@@ -14,15 +14,34 @@ static bool rename_target(Plan *plan, Target *target)
     return true;
 }
 
+static bool is_built(Gencodes gencodes, const char *code)
+{
+    LIST_EACH (const Gencode, gencode, gencodes)
+        LIST_EACH (const Target, other, gencode->codes)
+            if (str_equal(other->name, code))
+                return true;
+    return false;
+}
+
 static void apply(Plan *plan)
 {
     Arena *arena = plan->arena;
     Gencodes gencodes = gencodes_of(arena, &plan->line);
     LIST_EACH (Gencode, gencode, gencodes) {
         bool has_changed = rename_target(plan, &gencode->arch);
-        LIST_EACH (Target, code, gencode->codes)
-            has_changed |= rename_target(plan, code);
-        if (has_changed)
+        TargetList kept = {0};
+        LIST_EACH (const Target, old, gencode->codes) {
+            Target code = *old;
+            bool is_renamed = rename_target(plan, &code);
+            if (!is_renamed || !is_built(gencodes, code.name))
+                LIST_PUSH(arena, &kept, code);
+            has_changed |= is_renamed;
+        }
+        bool is_duplicate = gencode->codes.count && !kept.count;
+        gencode->codes = kept;
+        if (is_duplicate)
+            gencode_remove(arena, &plan->line, gencode);
+        else if (has_changed)
             gencode_write(arena, &plan->line, gencode);
     }
 }
