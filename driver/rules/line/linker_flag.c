@@ -1,14 +1,17 @@
 #include "rules/line/gcc_flags.h"
 
+#include <string.h>
+
 // nvcc writes -Xcompiler words first, then the inputs, then -Xlinker words, and -l last. So a flag
 // that acts on the libraries after it must take them with it.
 #define POSITIONAL "*-Bstatic* *-Bdynamic* *,-static* *-as-needed* *-whole-archive* *--p*-state*"
 
 typedef struct {
     Plan *plan;
-    // With no object, nvcc must keep the libraries or it has no input. They are then named twice,
-    // first by -Xcompiler, and the second mention finds nothing left to do.
-    bool has_object;
+    // Whether the words go by -Xlinker. With no object, nvcc must keep the libraries or it has no
+    // input. They are then named twice, first by -Xcompiler, and the second mention finds nothing
+    // left to do. And if -Xlinker cannot carry one word, all take the other way, to stay in order.
+    bool is_direct;
 } Link;
 
 static bool is_library(const Arg *arg)
@@ -20,7 +23,7 @@ static void push_for_linker(const Link *link, StrList *words, const char *word)
 {
     Arena *arena = link->plan->arena;
     // nvcc puts all its inputs in one group, and only GNU ld lets groups nest.
-    if (link->has_object && !line_word_is_among(word, "--start-group --end-group -( -)"))
+    if (link->is_direct && !line_word_is_among(word, "--start-group --end-group -( -)"))
         strlist_push(arena, words, line_for_linker(arena, word));
     else
         strlist_extend(arena, words, STRS("-Xcompiler=-Xlinker", line_for_compiler(arena, word)));
@@ -49,7 +52,7 @@ static void keep_in_place(const Link *link, Arg *library)
     LIST_EACH (const char *, name, names) {
         const char *word = is_file ? *name : str_format(arena, "-l%s", *name);
         push_for_linker(link, &words, word);
-        if (!link->has_object)
+        if (!link->is_direct)
             strlist_push(arena, &words, word);
         else if (!is_file || str_ends_with(word, ".a")) // it may hold device code
             strlist_push(
@@ -65,7 +68,10 @@ static void apply(Plan *plan)
     Link link = {.plan = plan};
     Arg *first = NULL, *last = NULL;
     LIST_EACH (const Arg, arg, plan->line.args)
-        link.has_object |= arg->kind == ARG_INPUT && !arg->replacement && !is_library(arg);
+        link.is_direct |= arg->kind == ARG_INPUT && !arg->replacement && !is_library(arg);
+    LIST_EACH (const Leak, leak, leaks)
+        if (strpbrk(leak->arg->value, "\"\\`") || (leak->value && strpbrk(leak->value, ",\"\\`")))
+            link.is_direct = false;
     LIST_EACH (const Leak, leak, leaks) {
         forward(&link, leak);
         if (plan->job.phase == PHASE_LINK && line_word_is_among(leak->arg->value, POSITIONAL)) {

@@ -22,7 +22,7 @@ static void apply(Plan *plan)
 const Rule rule_unknown_flag = {
     {"NW224", "unknown-flag", "nvcc does not know a flag, and neither does nvccw",
      "nvccw forwards only what it knows to be a host compiler's flag, because gcc gives a meaning\n"
-     "to many misspellings: -use_fastmath would be its -u. Check the flag in `nvcc --help`.\n"},
+     "to many misspellings: -use_fast_maths would be its -u. Check the flag in `nvcc --help`.\n"},
     STAGE_BUILD,
     apply,
 };
