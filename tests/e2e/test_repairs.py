@@ -130,9 +130,9 @@ def libraries(project):
 @pytest.mark.parametrize(
     ("code", "flags", "shown"),
     [
-        ("NW211", "'-Wl,-rpath,$ORIGIN/a b&c'", "$ORIGIN/a b&c]"),
-        ("NW211", "-Wl,-rpath -Wl,/apart -znow", "/apart]"),
-        ("NW211", "-rpath '/a,\"b\"' -z now", '/a,"b"]'),
+        ("NW211", "'-Wl,-rpath,$ORIGIN/a b&c'", "$ORIGIN/a b&c"),
+        ("NW211", "-Wl,-rpath -Wl,/apart -znow", "/apart"),
+        ("NW211", "-rpath '/a,\"b\"' -z now", '/a,"b"'),
         ("NW211", "-Wl,--whole-archive libloud.a -Wl,--no-whole-archive", "linked"),
         (
             "NW211",
@@ -142,7 +142,7 @@ def libraries(project):
         ("NW211", "-forward-unknown-to-host-linker -Wl,-z,now", "NOW"),
         ("NW212", "-Xlinker=-pthread,-Wl,-z,now", "NOW"),
         ("NW213", "-Xlinker=--no-as-needed ./libloud.so.1.2", "linked"),
-        ("NW221", "-Xcompiler -Wl,-rpath,/comma,-z,now", "/comma]"),
+        ("NW221", "-Xcompiler -Wl,-rpath,/comma,-z,now", "/comma"),
     ],
 )
 @pytest.mark.usefixtures("libraries")
