@@ -33,7 +33,7 @@ test-e2e: build-packages
 	$(PYTEST) -c tests/pyproject.toml $(or $(T),tests/e2e)
 
 test-slow:
-	$(MAKE) test-e2e T="tests/e2e -m slow"
+	$(MAKE) test-e2e T="tests/e2e tests/windows -m slow"
 
 # On a machine without libuv's headers, carry `make static` there and name it in NVCC.
 NVCC ?= $(abspath build/nvccw)

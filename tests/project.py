@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import lab
+import pytest
 
 NVCCW = Path(os.environ.get("NVCCW_UNDER_TEST", lab.ROOT / "build/sanitized/nvccw")).resolve()
 KERNEL = "__global__ void kernel(int *p) { *p = 1; }\nint main() { return 0; }\n"
@@ -23,6 +24,11 @@ if sys.argv[1:] == ["--version"]:
     sys.exit()
 {body}
 """
+
+
+def slow(*values):
+    """A row of parameters that only `make test-slow` runs."""
+    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 @dataclass

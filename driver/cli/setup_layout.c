@@ -10,7 +10,7 @@
 
 // conda and Debian keep CUDA in folders with everything else, so its files are picked by name.
 static const char tool_names[] = "cuda* cuobjdump* cu++filt* compute-sanitizer* ptxas* fatbinary* "
-                                 "bin2c* nvlink* nvdisasm* nvprune* nvprof* __nvcc_* crt";
+                                 "bin2c* nvlink* nvdisasm* nvprune* nvprof* __nvcc_* crt x64";
 static const char header_names[] =
     "cu* nv* npp* nccl* cccl crt thrust cooperative_groups* builtin_types.h channel_descriptor.h "
     "common_functions.h device_* driver_* fatbinary* fatBinary* host_* library_types.h "
@@ -265,6 +265,8 @@ Entries layout_entries(const Planner *planner, const char *root)
             add_old_api(&layout, planner);
         // Not one link, since Meson's search for the version does not enter a linked folder.
         mirror(&layout, "include/", layout.include, layout.is_shared ? header_names : "*");
+        // CUDA 13 moved Thrust and CUB to a folder that only nvcc searches.
+        mirror(&layout, "include/", under(&layout, layout.include, "cccl"), "*");
     }
     if (!layout.include || !layout.libraries)
         warn(&layout,

@@ -5,7 +5,7 @@ import sys
 
 import lab
 import pytest
-from project import NVCCW
+from project import NVCCW, slow
 
 SOURCES = {
     "twice.cu": "__device__ int twice(int x) { return 2 * x; }\n",
@@ -103,8 +103,8 @@ def assert_runs(project, build, program="build/app"):
     [
         ("3.25", "Unix Makefiles"),
         ("4", "Ninja"),
-        pytest.param("3.25", "Ninja", marks=pytest.mark.slow),
-        pytest.param("4", "Unix Makefiles", marks=pytest.mark.slow),
+        slow("3.25", "Ninja"),
+        slow("4", "Unix Makefiles"),
     ],
 )
 def test_cmake_with_nvccw_as_its_compiler(project, release, generator):
@@ -115,6 +115,7 @@ def test_cmake_with_nvccw_as_its_compiler(project, release, generator):
     assert_runs(project, project.run(*command))
 
 
+@pytest.mark.slow
 def test_cmake_records_the_host_compiler_that_nvccw_chose(project):
     text = "cmake_minimum_required(VERSION 3.18)\nproject(app CUDA)\nadd_executable(app main.cu)\n"
     cmake = use_cmake(project, "4", text)
@@ -126,8 +127,8 @@ def test_cmake_records_the_host_compiler_that_nvccw_chose(project):
     assert_runs(project, activated(project, *cmake_build(cmake)))
 
 
-@pytest.mark.parametrize("release", ["3.25", pytest.param("4", marks=pytest.mark.slow)])
-@pytest.mark.parametrize("way", ["activated", pytest.param("toolchain", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("release", ["3.25", slow("4")])
+@pytest.mark.parametrize("way", ["activated", slow("toolchain")])
 @pytest.mark.parametrize("text", [FIND_TOOLKIT, FIND_CUDA], ids=["FindCUDAToolkit", "FindCUDA"])
 def test_cmakes_find_modules(project, text, way, release):
     cmake = use_cmake(project, release, text)
@@ -141,7 +142,7 @@ def test_cmakes_find_modules(project, text, way, release):
 
 @pytest.mark.parametrize(
     ("release", "ending"),
-    [("4", ""), ("3.25", "include_directories(${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})")],
+    [slow("4", ""), slow("3.25", "include_directories(${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})")],
 )
 def test_the_toolchain_file_serves_old_code_in_both_languages(project, release, ending):
     text = (

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 
 import lab
 import pytest
-from project import NVCCW
+from project import NVCCW, slow
+from test_install import IN_KERNEL_CUBLAS
 
 COMPILE = ["-c", "k.cu", "-o", "k.o"]
 
@@ -105,6 +106,7 @@ def test_a_hit_and_then_a_miss_for_another_host_compiler(project, launcher):
     assert (gcc_of_object(project, NVCCW, **other), launcher.hits()) == (11, 1)
 
 
+@pytest.mark.slow
 def test_a_repair_that_waits_for_the_error_works_through_a_launcher(project, launcher):
     project.use("13.0")
     project.write("k.cu", "int main() { return cudaThreadSynchronize(); }\n")
@@ -113,8 +115,19 @@ def test_a_repair_that_waits_for_the_error_works_through_a_launcher(project, lau
     assert launcher.hits() == 1
 
 
+@pytest.mark.slow
+def test_cublas_in_a_kernel_links_from_a_hit_as_from_a_miss(project, launcher):
+    project.use("full", gcc=13).write("k.cu", IN_KERNEL_CUBLAS)
+    libraries = f"-L{project.nvcc.parents[1]}/lib64", f"-L{project.nvcc.parents[1]}/lib"
+    for hits in 0, 1:
+        assert "NW4" in project.nvccw(*COMPILE).succeeds().said
+        assert launcher.hits() == hits
+        project.run("/usr/bin/g++", "k.o", *libraries, "-lcudart").succeeds()
+        (project.path / "k.o").unlink()
+
+
 @pytest.mark.parametrize(
-    ("variable", "form"), [("NVCC_CCBIN", "{}/g++"), ("NVCC_APPEND_FLAGS", "-ccbin {}/g++")]
+    ("variable", "form"), [("NVCC_CCBIN", "{}/g++"), slow("NVCC_APPEND_FLAGS", "-ccbin {}/g++")]
 )
 def test_ccache_is_shown_what_nvccs_variables_hold(project, ccache, variable, form):
     """It ignores them, and would serve the first object twice."""

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import lab
 import pytest
-from project import NVCCW
+from project import NVCCW, slow
 
 ODD_NAME = "it's $HOME `id` %s & (é) [x] *;\\"
+THRUST = "include/thrust/host_vector.h"
 VARIABLES = ["CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDA_INSTALL_PATH"]
 
 
@@ -68,13 +69,15 @@ LAYOUTS = {
 }
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(
+    "layout", ["installer", *(slow(layout) for layout in LAYOUTS if layout != "installer")]
+)
 def test_every_layout_gives_the_same_root(project, layout):
     project.use(LAYOUTS[layout](project), gcc=13)
     before = snapshot(project.nvcc.parent.parent)
     root = set_up(project)
     assert snapshot(project.nvcc.parent.parent) == before
-    for part in "bin/ptxas", "bin/nvlink", "nvvm/libdevice", "lib/libcudart_static.a":
+    for part in "bin/ptxas", "bin/nvlink", "nvvm/libdevice", "lib/libcudart_static.a", THRUST:
         assert (root / part).exists(), part
     assert next(root.glob("targets/*/include/cuda.h")).samefile(root / "include/cuda.h")
     assert not (root / "bin/nvcc").is_symlink()
@@ -115,6 +118,7 @@ def test_a_second_run_follows_the_toolkit_and_keeps_the_users_files(project):
     assert (root / "bin/nvcc").read_bytes() == NVCCW.read_bytes()
 
 
+@pytest.mark.slow
 def test_a_second_run_gives_no_cause_to_rebuild(project):
     project.use("13.0", gcc=13)
     root = set_up(project)
@@ -252,7 +256,7 @@ def shell_command(shell):
 
 @pytest.mark.parametrize(
     ("shell", "script"),
-    [("dash", "sh"), ("bash", "sh"), ("zsh", "sh"), ("fish", "fish"), ("powershell", "ps1")],
+    [("dash", "sh"), ("bash", "sh"), slow("zsh", "sh"), ("fish", "fish"), ("powershell", "ps1")],
 )
 def test_activation_keeps_an_odd_path_as_text(project, shell, script):
     small_toolkit(project)
