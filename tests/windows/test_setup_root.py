@@ -89,7 +89,8 @@ def generate_project(windows, toolchain):
     wheel = lab.pip("cmake-windows", "--platform=win_amd64", "--only-binary=:all:", "cmake==4.1.*")
     windows.prefix.map_drive("k", wheel / "lib/python3/site-packages/cmake/data")
     instance = studio.install(windows, 2022).root
-    windows.standin(rf"{instance}\MSBuild\Current\Bin\MSBuild.exe", output="VCTargetsPath=D:\\\r\n")
+    answer = "Build started.\r\n  VCTargetsPath=D:\\\r\n"  # all that CMake asks of MSBuild here
+    windows.standin(rf"{instance}\MSBuild\Current\Bin\MSBuild.exe", output=answer)
     text = "cmake_minimum_required(VERSION 3.18)\nproject(app NONE)\nadd_custom_target(app)\n"
     windows.write("CMakeLists.txt", text)
     options = "-GVisual Studio 17 2022", f"-DCMAKE_GENERATOR_INSTANCE={instance},version=17.14.0.0"
