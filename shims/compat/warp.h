@@ -1,8 +1,26 @@
 // Warp intrinsics without _sync. Each acts on the threads that reach it together, as it always
 // did; but from sm_70 on, threads that a branch has parted may stay apart.
-//
-// They get new names, because the toolkit still declares some of the old ones. A project's own
-// overloads are renamed with them, and win over these templates.
+
+// The toolkit's any(), all() and ballot() are built on the old instruction. When the rule has moved
+// them aside with a -D, their names are free for these.
+#ifdef ballot
+#undef any
+#undef all
+#undef ballot
+#ifdef __CUDACC__
+#define NVCCW_PLAIN_VOTE(Result, name)                                                             \
+    static __device__ __forceinline__ Result name(bool vote)                                       \
+    {                                                                                              \
+        return __##name##_sync(__activemask(), vote);                                              \
+    }
+NVCCW_PLAIN_VOTE(bool, any)
+NVCCW_PLAIN_VOTE(bool, all)
+NVCCW_PLAIN_VOTE(unsigned, ballot)
+#endif
+#endif
+
+// The others get new names, because the toolkit still declares some of the old ones. A project's
+// own overloads are renamed with them, and win over these templates.
 #if defined(__CUDACC__) && !defined(NVCCW_WARP_H)
 #define NVCCW_WARP_H
 

@@ -61,10 +61,11 @@ def root(project):
 def test_the_gpu_suite_builds_file_by_file(project):
     make = ["make", "-C", OLD_CODE, "NVCCFLAGS=", f"BUILD={project.path}/build"]
     built = project.run(*make, f"NVCC={NVCCW}").succeeds()
-    for code in "NW501", "NW502", "NW503", "NW504", "warning NW505", "NW506", "NW508":
-        assert code in built.said
+    for number in 501, 502, 503, 504, 506, 508, 510, 511, 513:
+        assert f"note NW{number}" in built.said
+    assert "warning NW505" in built.said
     assert "error" not in built.err
-    for program in "textures", "warp":
+    for program in "textures", "warp", "names":
         assert project.run(f"build/{program}", env={"CUDA_VISIBLE_DEVICES": ""}).status == 77
 
 
@@ -77,6 +78,15 @@ def test_the_gpu_suite_builds_file_by_file(project):
         ("NW503", "#include <cuda.h>\nvoid f(CUcontext *c) { cuCtxCreate(c, 0, 0); }"),
         ("NW505", "__global__ void k(int *p) { *p = __ballot(*p); }"),
         ("NW509", "#include <texture_fetch_functions.h>"),
+        ("NW510", "int trap;\n__global__ void k(float *p) { *p = saturate(*p); }"),
+        ("NW512", "#include <cufftXt.h>\nstatic_assert(CUFFT_PARSE_ERROR == 12);"),
+        ("NW514", "void f() throw(int);"),
+        ("NW514", "#include <cstddef>\nusing namespace std;\ntypedef char byte;\nbyte b;"),
+        pytest.param(
+            "NW511",
+            "#include <thrust/version.h>\nvoid f(int *p) { thrust::sequence(p, p + 2); }",
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_each_removed_kind_is_restored_by_itself(project, code, source):
@@ -111,6 +121,13 @@ def test_nvtx_calls_that_no_header_declares_are_linked(project):
     project.assert_repaired("NW506", "a.c", "-Xlinker", "-lnvToolsExt")
 
 
+def test_a_dialect_that_the_build_chose_is_not_lowered(project):
+    project.write("a.cpp", "void f() throw(int);")
+    project.assert_repaired("warning NW514", "-c", "a.cpp")
+    for dialect in "-std=c++17", "-Xcompiler=-std=gnu++17":
+        assert "NW514" not in project.nvccw(dialect, "-c", "a.cpp").fails().said
+
+
 def test_ported_code_is_left_alone(project):
     project.write("k.cu", PORTED)
     project.assert_left_alone(*COMPILE)
@@ -143,6 +160,7 @@ def test_inline_ptx_is_explained(project):
     [
         ("gcc -std=c89 -I", "cuda_runtime.h"),
         ("gcc -I", "cublas_v2.h"),
+        ("gcc -I", "cufft.h"),
         ("g++ -std=c++98 -I", "cuda_runtime.h"),
         ("g++ -isystem", "nvToolsExt.h"),
         ("clang -isystem", "cublas_v2.h"),

@@ -24,8 +24,7 @@ const Rule rule_inline_ptx = {
      "These instructions need .sync and a mask from sm_70 on. If all 32 threads take part:\n"
      "    shfl.down.b32 %0, %1, %2, 31;\n"
      "becomes\n"
-     "    shfl.sync.down.b32 %0, %1, %2, 31, 0xffffffff;\n"
-     "The toolkit's any(), all() and ballot() end the same way: use __any_sync and its kin.\n"},
+     "    shfl.sync.down.b32 %0, %1, %2, 31, 0xffffffff;\n"},
     STAGE_FAILURE,
     apply,
 };

@@ -5,7 +5,7 @@ static void apply(Plan *plan)
     const char *header = removed_await_header(
         plan, STRS("texture_fetch_functions.h", "cuda_texture_types.h", "surface_functions.h",
                    "cuda_surface_types.h", "sm_11_atomic_functions.h", "sm_12_atomic_functions.h",
-                   "sm_13_double_functions.h"));
+                   "sm_13_double_functions.h", "math_functions.hpp", "device_functions.hpp"));
     if (!header)
         return;
     cmdline_add(plan->arena, &plan->line, STRS("-I", plan_use_shim(plan, "compat/headers")));

@@ -6,10 +6,14 @@ static void apply(Plan *plan)
         return;
     StrList complaints = STRS("*identifier \"@\" is undefined*", "*no instance of *\"@\"*",
                               "*function \"@(*\" has already been defined*");
-    if (!removed_await(plan, complaints,
-                       STRS("__shfl", "__shfl_up", "__shfl_down", "__shfl_xor")) &&
-        !plan_await(plan, "*Instruction 'vote' without '.sync'*"))
+    bool votes = plan_await(plan, "*Instruction 'vote' without '.sync'*");
+    if (!votes &&
+        !removed_await(plan, complaints, STRS("__shfl", "__shfl_up", "__shfl_down", "__shfl_xor")))
         return;
+    if (votes)
+        cmdline_add(
+            plan->arena, &plan->line,
+            STRS("-Dany=nvccw_old_any", "-Dall=nvccw_old_all", "-Dballot=nvccw_old_ballot"));
     removed_use_header(plan, "warp.h");
     plan_repair(plan, SEVERITY_WARNING, "sm_70 and later lack the warp intrinsics without _sync",
                 "using the _sync ones on the active threads, so check the results of code that "

@@ -5,7 +5,7 @@ NVCC ?= ../../../build/nvccw
 BUILD ?= ../../../build/gpu/compat
 NVCCFLAGS ?= -O2
 
-PROGRAMS := $(addprefix $(BUILD)/,textures warp runtime)
+PROGRAMS := $(addprefix $(BUILD)/,textures warp runtime names)
 
 .PHONY: all run
 .DELETE_ON_ERROR:
@@ -14,6 +14,7 @@ all: $(PROGRAMS)
 
 # Each file is compiled by itself, as in a real project.
 $(BUILD)/textures: $(BUILD)/textures.cu.o $(BUILD)/textures_other.cu.o
+$(BUILD)/names: $(BUILD)/names.cu.o
 $(BUILD)/warp: $(BUILD)/warp.cu.o
 $(BUILD)/runtime: $(addprefix $(BUILD)/runtime,.cu.o _modern.cu.o _host.cpp.o _c.c.o _bare.c.o)
 $(BUILD)/runtime: LIBRARIES := -lcuda -lnvToolsExt

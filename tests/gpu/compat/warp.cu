@@ -2,7 +2,21 @@
 // project's own overloads.
 #include "check.h"
 
-enum { BROADCAST, UP, XOR, SEGMENT, SUM, WIDE, ANY, ALL, BALLOT, IN_BRANCH, AFTER_LOOP, KINDS };
+enum {
+    BROADCAST,
+    UP,
+    XOR,
+    SEGMENT,
+    SUM,
+    WIDE,
+    ANY,
+    ALL,
+    BALLOT,
+    PLAIN,
+    IN_BRANCH,
+    AFTER_LOOP,
+    KINDS
+};
 
 // What projects wrote before the toolkit had these for double.
 __device__ inline double __shfl_xor(double value, int mask, int width = 32)
@@ -40,6 +54,7 @@ __global__ void exchange(double *out, const int *steps)
     out[ANY] = __any(lane == 7) + 2 * __any(lane == 32);
     out[ALL] = __all(lane < 32) + 2 * __all(lane != 7);
     out[BALLOT] = __ballot(lane % 2 == 0 && steps[lane] >= 0);
+    out[PLAIN] = ballot(lane == 4) + any(lane == 7) + 2 * all(lane != 7) + 4 * all(lane < 32);
 
     int sum = lane;
     for (int distance = 4; distance; distance /= 2)
@@ -79,6 +94,7 @@ int main()
         EXPECT(seen[ANY], 1);
         EXPECT(seen[ALL], 1);
         EXPECT(seen[BALLOT], 0x55555555 & present);
+        EXPECT(seen[PLAIN], 16 + 1 + 4);
         EXPECT(seen[IN_BRANCH], lane % 4 ? -1.0 : 0x11111111 & present);
         EXPECT(seen[AFTER_LOOP], (lane ^ 1) * 49);
     }
