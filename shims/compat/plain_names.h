@@ -3,39 +3,39 @@
 #if defined(__CUDACC__) && !defined(NVCCW_PLAIN_NAMES_H)
 #define NVCCW_PLAIN_NAMES_H
 
-#define NVCCW_PLAIN(name, parameters, call)                                                        \
-    static __device__ __forceinline__ auto name parameters->decltype(call)                         \
+#define NVCCW_PLAIN(signature, call)                                                               \
+    static __device__ __forceinline__ signature                                                    \
     {                                                                                              \
         return call;                                                                               \
     }
 
-#define NVCCW_ROUNDED(name, From, usual)                                                           \
-    NVCCW_PLAIN(nvccw_##name, (From x, cudaRoundMode mode = usual),                                \
+#define NVCCW_ROUNDED(To, name, From, usual)                                                       \
+    NVCCW_PLAIN(To nvccw_##name(From x, cudaRoundMode mode = usual),                               \
                 mode == cudaRoundNearest  ? __##name##_rn(x)                                       \
                 : mode == cudaRoundZero   ? __##name##_rz(x)                                       \
                 : mode == cudaRoundPosInf ? __##name##_ru(x)                                       \
                                           : __##name##_rd(x))
 
 // The product is unsigned unless both factors are signed.
-#define NVCCW_HIGH_HALF(name, Signed)                                                              \
-    NVCCW_PLAIN(nvccw_##name, (Signed a, Signed b), __##name(a, b))                                \
-    NVCCW_PLAIN(nvccw_##name, (unsigned Signed a, Signed b), __u##name(a, b))                      \
-    NVCCW_PLAIN(nvccw_##name, (Signed a, unsigned Signed b), __u##name(a, b))                      \
-    NVCCW_PLAIN(nvccw_##name, (unsigned Signed a, unsigned Signed b), __u##name(a, b))
+#define NVCCW_HIGH_HALF(name, T)                                                                   \
+    NVCCW_PLAIN(T nvccw_##name(T a, T b), __##name(a, b))                                          \
+    NVCCW_PLAIN(unsigned T nvccw_##name(unsigned T a, T b), __u##name(a, b))                       \
+    NVCCW_PLAIN(unsigned T nvccw_##name(T a, unsigned T b), __u##name(a, b))                       \
+    NVCCW_PLAIN(unsigned T nvccw_##name(unsigned T a, unsigned T b), __u##name(a, b))
 
-NVCCW_PLAIN(nvccw_saturate, (float x), __saturatef(x))
-NVCCW_PLAIN(nvccw_mul24, (int a, int b), __mul24(a, b))
-NVCCW_PLAIN(nvccw_umul24, (unsigned a, unsigned b), __umul24(a, b))
-NVCCW_PLAIN(nvccw_float_as_int, (float x), __float_as_int(x))
-NVCCW_PLAIN(nvccw_float_as_uint, (float x), __float_as_uint(x))
-NVCCW_PLAIN(nvccw_int_as_float, (int x), __int_as_float(x))
-NVCCW_PLAIN(nvccw_uint_as_float, (unsigned x), __uint_as_float(x))
-NVCCW_PLAIN(nvccw_syncthreads, (), __syncthreads())
-NVCCW_PLAIN(nvccw_trap, (), __trap())
-NVCCW_ROUNDED(float2int, float, cudaRoundZero)
-NVCCW_ROUNDED(float2uint, float, cudaRoundZero)
-NVCCW_ROUNDED(int2float, int, cudaRoundNearest)
-NVCCW_ROUNDED(uint2float, unsigned, cudaRoundNearest)
+NVCCW_PLAIN(float nvccw_saturate(float x), __saturatef(x))
+NVCCW_PLAIN(int nvccw_mul24(int a, int b), __mul24(a, b))
+NVCCW_PLAIN(unsigned nvccw_umul24(unsigned a, unsigned b), __umul24(a, b))
+NVCCW_PLAIN(int nvccw_float_as_int(float x), __float_as_int(x))
+NVCCW_PLAIN(unsigned nvccw_float_as_uint(float x), __float_as_uint(x))
+NVCCW_PLAIN(float nvccw_int_as_float(int x), __int_as_float(x))
+NVCCW_PLAIN(float nvccw_uint_as_float(unsigned x), __uint_as_float(x))
+NVCCW_PLAIN(void nvccw_syncthreads(), __syncthreads())
+NVCCW_PLAIN(void nvccw_trap(), __trap())
+NVCCW_ROUNDED(int, float2int, float, cudaRoundZero)
+NVCCW_ROUNDED(unsigned, float2uint, float, cudaRoundZero)
+NVCCW_ROUNDED(float, int2float, int, cudaRoundNearest)
+NVCCW_ROUNDED(float, uint2float, unsigned, cudaRoundNearest)
 NVCCW_HIGH_HALF(mulhi, int)
 NVCCW_HIGH_HALF(mul64hi, long long)
 

@@ -188,3 +188,13 @@ def test_gcc_links_old_objects_through_the_stand_in_root(project, root):
     link = ["gcc", "main.c", "k.o", "-lcudart"]
     project.run(*link, f"-L{project.nvcc.parent.parent}/lib").fails()
     project.run(*link, f"-L{root}/lib64", "-lnvToolsExt").succeeds()
+
+
+@pytest.mark.parametrize(("compiler", "variable"), [("gcc", "C"), ("g++", "CPLUS")])
+def test_the_stand_in_root_can_outrank_a_path_in_the_makefile(project, root, compiler, variable):
+    project.write("old.c", HOST)
+    real = (root / "include/nvccw/toolkit").resolve()
+    command = compiler, f"-I{real}/", "-Wall", "-Werror", "-c", "old.c"
+    project.run(*command).fails()
+    folders = f"{root}/include:{root}/include/nvccw/toolkit"
+    project.run(*command, env={f"{variable}_INCLUDE_PATH": folders}).succeeds()
