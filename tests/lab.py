@@ -83,7 +83,8 @@ def full_toolkit():
     if (root / "lib64/libcublas.so.13").exists():
         return root / "bin/nvcc"
     specs = "cuda-version=13.0", "cuda-nvcc-impl", "cuda-cudart-dev", "cuda-driver-dev"
-    return conda("cuda-13.0-full", *specs, "libcublas-dev", "cuda-nvtx-dev") / "bin/nvcc"
+    libraries = "libcublas-dev", "libcufft-dev", "cuda-nvtx-dev"
+    return conda("cuda-13.0-full", *specs, *libraries) / "bin/nvcc"
 
 
 def gcc(major):
