@@ -56,7 +56,8 @@ static void hide_device_link(Plan *plan, const char *object, const char *output)
         "--localize-symbol=__cudaRegisterLinkedBinary_*",
         "--localize-symbol=__CNPRT_*",
         "--localize-symbol=cudartError*",
-        "--localize-symbol=*nvccw*",
+        "--localize-symbol=*N5nvccw*",
+        "--localize-symbol=nvccw_*",
         "--rename-section=__nv_relfatbin=.nvccw_fatbin",
         "--rename-section=__nv_module_id=.nvccw_module_id",
     };
@@ -71,11 +72,14 @@ static void hide_device_link(Plan *plan, const char *object, const char *output)
 
 static void finish_object(Plan *plan, const char *object, StrList library)
 {
-    const char *linked = scratch(plan, object, "link.o"), *merged = scratch(plan, object, "all.o");
+    const char *linked = scratch(plan, object, "link.o"), *extras = scratch(plan, object, "lib.o"),
+               *merged = scratch(plan, object, "all.o");
     bool is_debug = cmdline_has(&plan->line, OPTION_DEVICE_DEBUG);
     add_nvcc_step(plan, is_debug ? STRS("-dlink", "-G", object) : STRS("-dlink", object), library,
                   linked);
-    merge(plan, STRS(object, linked), library, merged);
+    // The final link keeps one section group of each name, hidden or not, so the library's go.
+    merge(plan, STRS("-Xlinker", "--force-group-allocation", linked), library, extras);
+    merge(plan, STRS(object, extras), (StrList){0}, merged);
     hide_device_link(plan, merged, object);
     strlist_push(plan->arena, &plan->finish.outputs, object);
 }
