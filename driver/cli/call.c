@@ -31,3 +31,9 @@ Exit call_fail(Call *call, const Topic *topic, const char *cause, const char *fi
     call_report(call, errors);
     return exit_failure;
 }
+
+StrList call_skipped_rules(const Call *call)
+{
+    const char *skip = call->settings.of[SETTING_SKIP].value;
+    return str_split(call->arena, skip ? skip : "", ",");
+}

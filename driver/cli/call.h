@@ -19,6 +19,7 @@ extern const Exit exit_success, exit_failure;
 // Loads the settings. False, after saying why, if they cannot be used.
 bool call_load_settings(Call *call);
 Prober call_prober(const Call *call, bool may_write_cache);
+StrList call_skipped_rules(const Call *call);
 // Prints on stderr what has not been said yet.
 void call_report(Call *call, Diagnostics diagnostics);
 // Prints one error, and returns exit_failure.

@@ -12,3 +12,6 @@ Exit command_explain(Call *call, StrList args);
 Exit command_help(Call *call, StrList args);
 Exit command_setup(Call *call, StrList args);
 Exit command_version(Call *call, StrList args);
+
+// `explain --msbuild FILE`, which only shims/msbuild/nvccw.targets calls.
+Exit command_explain_msbuild(Call *call, const char *file);

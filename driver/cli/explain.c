@@ -1,10 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/planner.h"
-#include "cmdline/gencode.h"
 #include "cmdline/words.h"
-#include "probe/sources.h"
-#include "rules/cublas/cublas.h"
 
 static const char *shell_text(Arena *arena, Platform platform, StrList words)
 {
@@ -72,50 +69,10 @@ static void print_command(const Call *call, const Plan *plan, const Command *com
     stream_print(STREAM_OUT, str_format(arena, "%s\n", str_join(arena, words, " ")));
 }
 
-static bool may_add_cublas(const Call *call)
-{
-    const char *skip = call->settings.of[SETTING_SKIP].value;
-    StrList skipped = str_split(call->arena, skip ? skip : "", ",");
-    LIST_EACH (const char *, name, skipped)
-        if (topic_is_called(&rules_find("device-cublas")->topic, *name))
-            return false;
-    return settings_say(&call->settings, SETTING_MODE, "repair");
-}
-
-static void print_field(Arena *arena, const char *key, const char *value)
-{
-    stream_print(STREAM_OUT, str_format(arena, "%s=%s\n", key, value));
-}
-
-// For a build tool that must schedule the device link before it compiles, as MSBuild must.
-static Exit print_scan(Call *call, StrList args)
-{
-    Arena *arena = call->arena;
-    Planner planner;
-    if (!planner_open(&planner, call, args, true))
-        return exit_failure;
-    Cmdline line = cmdline_parse(arena, call->env.platform, args, &call->env, fs_read);
-    DeviceCall found = sources_scan(&planner.prober, &line);
-    Maker maker = cublas_maker(&(Facts){.toolkit = planner.toolkit});
-    if ((found.certainty < CALL_LIKELY && !cublas_is_requested(arena, &line)) ||
-        maker == MAKER_NOBODY || !may_add_cublas(call))
-        return exit_success;
-
-    if (found.certainty)
-        print_field(arena, "call", str_format(arena, "%s:%d", found.file, found.line));
-    print_field(arena, "relocatable", "true");
-    print_field(arena, "targets",
-                shell_text(arena, line.platform, gencodes_words(arena, gencodes_of(arena, &line))));
-    if (maker == MAKER_NVIDIA) // ours travels in the device link's output
-        print_field(arena, "library", "cublas_device");
-    print_field(arena, "library", "cudadevrt");
-    return exit_success;
-}
-
 Exit command_explain(Call *call, StrList args)
 {
-    if (args.count && str_equal(args.items[0], "--scan"))
-        return print_scan(call, (StrList){args.items + 1, args.count - 1, 0});
+    if (args.count == 2 && str_equal(args.items[0], "--msbuild"))
+        return command_explain_msbuild(call, args.items[1]);
     Planner planner;
     if (!planner_open(&planner, call, args, false))
         return exit_failure;

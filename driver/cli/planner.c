@@ -87,12 +87,6 @@ static bool is_refusal(const Plan *plan)
     return diagnostics_have_error(plan->diagnostics);
 }
 
-static StrList skipped_rules(const Call *call)
-{
-    const char *skip = call->settings.of[SETTING_SKIP].value;
-    return str_split(call->arena, skip ? skip : "", ",");
-}
-
 static Plan ask_rules(const Planner *planner, const Prober *prober, StrList evidence,
                       const char *trial_output)
 {
@@ -105,7 +99,7 @@ static Plan ask_rules(const Planner *planner, const Prober *prober, StrList evid
     if (settings_say(settings, SETTING_MODE, "off"))
         return plan;
 
-    StrList skipped = skipped_rules(planner->call);
+    StrList skipped = call_skipped_rules(planner->call);
     plan.evidence = evidence;
     plan.trial_output = trial_output;
     gather_for_spelling(prober, &plan.line, facts);
@@ -169,7 +163,7 @@ Diagnostics planner_advise(const Planner *planner, const Plan *plan, Failure fai
     advice.diagnostics = (Diagnostics){0};
     if (plan->job.phase != PHASE_NONE && !failure.lines.count)
         host_examine_silence(&planner->prober, &facts.host, &plan->env);
-    rules_apply(&advice, STAGE_FAILURE, skipped_rules(planner->call));
+    rules_apply(&advice, STAGE_FAILURE, call_skipped_rules(planner->call));
     return advice.diagnostics;
 }
 

@@ -70,4 +70,8 @@ const Topic topics[TOPIC_COUNT] = {
             "A root links to the real toolkit's programs, headers and libraries. What is missing\n"
             "there is missing from the root, so install it and run setup again.\n",
         },
+    [TOPIC_MSBUILD] =
+        {"NW410", "msbuild", "the MSBuild import cannot find nvccw",
+         "nvccw.targets looks at the properties NvccwPath, NvccPath and CudaToolkitNvccPath, then\n"
+         "for nvccw.exe beside itself and in ..\\bin. Set NvccwPath to the full path of nvccw.exe.\n"},
 };

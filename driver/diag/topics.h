@@ -12,6 +12,7 @@ typedef enum {
     TOPIC_STORE,
     TOPIC_SETUP_FOLDER,
     TOPIC_SETUP_TOOLKIT,
+    TOPIC_MSBUILD,
     TOPIC_COUNT,
 } TopicId;
 
