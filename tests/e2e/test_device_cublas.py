@@ -1,0 +1,230 @@
+"""The driver's side of cuBLAS in device code. tests/gpu/cublas_links runs what it links."""
+
+import os
+import shlex
+import subprocess
+
+import lab
+import pytest
+from kernels import CREATE, OLD_NVCC, host_link, share_library
+from project import KERNEL, NVCCW
+
+ARCH = "-arch=sm_90"  # the same in every test, since each other one is another library to build
+NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
+LINKS = lab.ROOT / "tests/gpu/cublas_links"
+
+
+@pytest.fixture
+def cuda_13(project, tmp_path_factory):
+    return share_library(project, tmp_path_factory)
+
+
+def old_toolkit(project, release):
+    project.use(project.recorder(release, OLD_NVCC)).write("k.cu", CREATE)
+    return project
+
+
+def last_line(project):
+    return " ".join(project.calls[-1]["argv"][1:])
+
+
+def planned(project, *args):
+    """The words of the command that `nvccw explain` prints."""
+    return shlex.split(project.nvccw("explain", *args).succeeds().out.splitlines()[-1])
+
+
+def test_report_e_compiles_and_links_without_nvcc(cuda_13):
+    cuda_13.write("k.cu", CREATE)
+    (cuda_13.path / "x64/Debug").mkdir(parents=True)
+    line = f"{ARCH} -x cu -G --keep-dir x64/Debug -maxrregcount=0 --machine 64 --compile"
+    line += " -cudart static -g -D_DEBUG -o x64/Debug/k.cu.obj k.cu"
+    result = cuda_13.assert_repaired("NW401", *line.split())
+    assert result.err.count("\n") == 1 and "k.cu:5 calls cublasCreate" in result.said
+    assert os.listdir(cuda_13.path / "x64/Debug") == ["k.cu.obj"]
+    host_link(cuda_13, "x64/Debug/k.cu.obj").succeeds()
+    cuda_13.run("./app").succeeds()
+
+
+def make_links(project, *programs):
+    build = project.path / "build"
+    variables = f"NVCC={NVCCW}", f"BUILD={build}", f"CUDA_HOME={project.nvcc.parents[1]}"
+    make = "make", "-C", LINKS, *variables, f"NVCCFLAGS={ARCH}"
+    result = project.run(*make, *(build / name for name in programs)).succeeds()
+    for name in programs:
+        assert project.run(build / name, env=NO_GPU).status == 77
+    return result
+
+
+def test_links_by_the_host_compiler_and_by_nvcc(cuda_13):
+    """sum.cu hides its call in a macro, so nvcc fails once, unseen."""
+    result = make_links(cuda_13, "whole_by_host", "device_link_by_host", "mixed", "old_line")
+    assert "sum.cu:16 calls cublasSasum" in result.said
+    assert result.err.strip() == result.said
+
+
+@pytest.mark.slow
+def test_the_other_links(cuda_13):
+    make_links(cuda_13, "whole_shared", "whole_by_nvcc", "archive", "device_link_by_nvcc")
+    assert "refill.rdc.o launches kernels" in make_links(cuda_13, "uncounted_launch").said
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("separable", ["OFF", "ON"])
+def test_cmake(cuda_13, separable):
+    lab.packages("cmake")
+    cuda_13.write(
+        "CMakeLists.txt",
+        f"""cmake_minimum_required(VERSION 3.18)
+        project(links CXX CUDA)
+        add_library(parts STATIC {LINKS}/dot.cu)
+        add_executable(app {LINKS}/main.cpp {LINKS}/sum.cu)
+        target_include_directories(app PRIVATE ${{CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}})
+        target_link_libraries(app parts)""",
+    )
+    options = f"-DCMAKE_CUDA_COMPILER={NVCCW}", "-DCMAKE_CUDA_ARCHITECTURES=90"
+    separation = f"-DCMAKE_CUDA_SEPARABLE_COMPILATION={separable}"
+    cuda_13.run("cmake", "-B", "build", *options, separation).succeeds()
+    assert "warning" not in cuda_13.run("cmake", "--build", "build", "-j2").succeeds().err
+    assert cuda_13.run("build/app", env=NO_GPU).status == 77
+
+
+@pytest.mark.slow
+def test_the_sample_builds_from_a_line_that_names_nothing(cuda_13):
+    make = "make", "-C", lab.ROOT / "samples", f"NVCC={NVCCW}", f"BUILD={cuda_13.path}"
+    printed = cuda_13.run(*make, f"NVCCFLAGS={ARCH}", "device_gemm").succeeds().out
+    assert "-rdc" not in printed and " -l" not in printed
+    assert cuda_13.run("./device_gemm", env=NO_GPU).status == 77
+
+
+@pytest.mark.slow
+def test_host_calls_in_the_same_file_stay_nvidias(cuda_13):
+    cuda_13.write("k.cu", CREATE.replace("return 0", "cublasHandle_t h; return cublasCreate(&h)"))
+    cuda_13.assert_repaired("NW401", ARCH, "k.cu", "-lcublas", "-o", "app")
+    assert " U cublasCreate_v2" in cuda_13.run("nm", "app").out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["cubin", "fatbin"])
+def test_a_module_is_linked_at_once(cuda_13, kind):
+    cuda_13.write("k.cu", CREATE)
+    cuda_13.assert_repaired("NW401", ARCH, f"-{kind}", "k.cu")
+    assert b"cublasCreate_v2" in (cuda_13.path / f"k.{kind}").read_bytes()
+
+
+@pytest.mark.slow
+def test_cuda_12_gets_our_library(project):
+    specs = "cuda-version=12.4", "cuda-nvcc-impl", "cuda-cudart-dev", "libcublas-dev"
+    project.use(lab.conda("cuda-12.4-cublas", *specs) / "bin/nvcc").write("k.cu", CREATE)
+    project.assert_repaired("NW401", ARCH, "-c", "k.cu")
+    host_link(project, "k.o").succeeds()
+
+
+@pytest.mark.parametrize("step", ["-c", pytest.param("-link", marks=pytest.mark.slow)])
+def test_a_missing_routine_stops_the_build_with_its_name(cuda_13, step):
+    call = "cublasSspr(handle, CUBLAS_FILL_MODE_LOWER, 0, nullptr, nullptr, 1, nullptr);"
+    cuda_13.write("k.cu", CREATE.replace("(&handle);", f"(&handle); {call}"))
+    said = cuda_13.nvccw(ARCH, step, "k.cu", "-o", "out").fails().said
+    assert "error NW405: device code calls cublasSspr," in said
+    assert os.listdir(cuda_13.path) == ["k.cu"]
+
+
+def test_a_link_that_only_names_the_library(cuda_13):
+    cuda_13.write("main.c", "int main(void) { return 0; }")
+    cuda_13.run("gcc", "-c", "main.c").succeeds()
+    cuda_13.assert_repaired("NW404", "main.o", "-lm,cublas_device")
+
+
+@pytest.mark.slow
+def test_a_call_that_the_compiler_never_sees_is_left_alone(cuda_13):
+    guard = "#ifdef __CUDACC_RDC__\n#error\n#endif\n"
+    dead = CREATE.replace(
+        "cublasCreate(&handle);", "#if CUDART_VERSION < 10000\ncublasCreate(&handle);\n#endif"
+    )
+    cuda_13.write("k.cu", guard + dead)
+    cuda_13.assert_left_alone("-c", "k.cu")
+
+
+def test_the_library_is_built_once_for_many_jobs(project):
+    body = """
+import time
+time.sleep(0.5 * ("-lib" in sys.argv))
+folders = [sys.argv[i + 1] for i, word in enumerate(sys.argv) if word == "-L"]
+assert all(open(f"{folder}/libnvccw_cublas_device.a").read() == "whole" for folder in folders)
+if "-o" in sys.argv:
+    open(sys.argv[sys.argv.index("-o") + 1], "w").write("whole")
+"""
+    project.use(project.recorder("13.0", body)).write("k.cu", CREATE)
+    jobs = [project.start(NVCCW, "k.cu", "-o", f"{n}", stderr=subprocess.DEVNULL) for n in range(6)]
+    assert [job.wait() for job in jobs] == [0] * 6
+    assert sum("-lib" in call["argv"] for call in project.calls) == 1
+
+
+def test_explain_shows_the_place_and_builds_nothing(project):
+    project.use(project.recorder("13.0")).write("inc/solve.cuh", CREATE)
+    project.write("k.cu", '#include "solve.cuh"\n')
+    out = project.nvccw("explain", "-Iinc", "k.cu").succeeds().out
+    assert "inc/solve.cuh:5 calls cublasCreate in device code" in out
+    assert out.endswith(" -lnvccw_cublas_device -lcudadevrt\n")
+    assert not list(project.base.rglob("*.a"))
+
+
+def test_the_define_asks_for_the_library(project):
+    project.use(project.recorder("13.0"))
+    assert "-rdc=true" in planned(project, "-DNVCCW_DEVICE_CUBLAS", "k.cu")
+
+
+def test_sources_that_cannot_be_scanned_are_left_to_nvcc(project):
+    project.use(project.recorder("13.0"))
+    os.mkfifo(project.path / "pipe.h")
+    (project.path / "loop.h").symlink_to("loop.h")
+    project.write("self.h", '#include "./self.h"\n#include "../project/self.h"\n')
+    includes = "".join(f'#include "{name}"\n' for name in ("pipe.h", "loop.h", "self.h", ".", ""))
+    project.write("odd.cu", f"// cublas\n{includes}{KERNEL}")
+    project.write("wide.cu", CREATE.encode("utf-16"))
+    project.write("large.cu", CREATE + " " * (256 << 10))
+    project.write("over.cu", '#include "vast.h"\n' + CREATE)
+    project.write("vast.h", " " * (4 << 20))
+    for name in "odd.cu", "wide.cu", "large.cu", "over.cu", "absent.cu":
+        assert project.nvccw("-c", name).succeeds().said == ""
+        assert last_line(project) == f"-c {name}"
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        ("k.cu", "k.cu -rdc=true -lcublas_device -lcudadevrt"),
+        ("-rdc=false k.cu", "k.cu -rdc=true -lcublas_device -lcudadevrt"),
+        ("-rdc=true -lcudadevrt,m k.cu", "-rdc=true -lm k.cu -lcublas_device -lcudadevrt"),
+    ],
+)
+def test_an_old_toolkit_gets_nvidias_library(project, line, wanted):
+    old_toolkit(project, "9.2").assert_repaired("NW401", "-arch=sm_61", *line.split())
+    assert last_line(project) == f"-arch=sm_61 {wanted}"
+
+
+def test_an_old_toolkit_in_separate_steps(project):
+    old_toolkit(project, "8.0")
+    said = project.assert_repaired("NW401", "-arch=sm_35", "-c", "k.cu", "-o", "k.o").said
+    assert "warning NW401: the output now needs a device link" in said
+    said = project.assert_repaired("NW401", "-arch=sm_35", "-dlink", "k.o", "-o", "link.o").said
+    assert "give the host linker cublas_device and cudadevrt" in said
+    project.assert_repaired("NW401", "-arch=sm_35", "k.o")
+    assert last_line(project) == "-arch=sm_35 k.o -lcublas_device -lcudadevrt"
+    project.assert_left_alone("-arch=sm_35", "-dc", "k.cu")
+    project.assert_left_alone("-arch=sm_35", "-rdc=true", "k.cu", "-lcublas_device", "-lcudadevrt")
+
+
+def test_nvidias_library_needs_sm_35(project):
+    old_toolkit(project, "9.2")
+    assert "warning NW402" in project.assert_repaired("NW401", "k.cu").said
+    assert "-arch=sm_35" in last_line(project)
+    said = project.nvccw("-arch=sm_30", "k.cu").fails().said
+    assert "error NW402" in said and "sm_35 or later" in said
+
+
+@pytest.mark.parametrize("release", ["10.0", "11.8"])
+def test_cuda_10_and_11_are_refused(project, release):
+    old_toolkit(project, release).assert_left_alone("-dc", "k.cu", "-o", "k.o")
+    for line in ["k.cu"], ["k.o"]:
+        said = project.nvccw(*line).fails().said
+        assert "error NW402" in said and f"no cublas_device for CUDA {release}" in said

@@ -1,0 +1,97 @@
+#include "support.h"
+
+#include "toolchain/scan.h"
+
+#define KERNEL(body) "__global__ void k() { " body " }\n"
+#define CALL "cublasCreate(&h);"
+
+// Only "dot.cuh" exists.
+static SourceFile read_header(void *context, const char *from, const char *name, bool is_quoted)
+{
+    (void)from, (void)is_quoted;
+    return (SourceFile){name, str_equal(name, "dot.cuh") ? context : NULL};
+}
+
+static DeviceCall scan(const char *source, const char *header)
+{
+    return scan_for_device_call(arena, (SourceFile){"k.cu", source}, read_header, (void *)header);
+}
+
+static void expect_all(StrList sources, Certainty certainty)
+{
+    LIST_EACH (const char *, source, sources)
+        cr_expect_eq(scan(*source, NULL).certainty, certainty, "%s", *source);
+}
+
+Test(scan, text_that_only_looks_like_a_call_is_none)
+{
+    expect_all(STRS(KERNEL("/* " CALL " */"), KERNEL("// " CALL "\n"), KERNEL("// \\\n" CALL "\n"),
+                    KERNEL("// \\\r\n" CALL "\r\n"), KERNEL("puts(\"\\\"" CALL "\");"),
+                    KERNEL("puts(R\"x()\";\n" CALL ")x\");"), KERNEL("cublasStatus_t(0);"),
+                    KERNEL("cublas_check(0);"), KERNEL("blas.cublasCreate(&h);"),
+                    KERNEL("f(cublasCreate);"),
+                    "__device__ int cublasOwn() {}" KERNEL("cublasOwn();"),
+                    "#define cublasCreate(h) 0\n" KERNEL(CALL)),
+               CALL_NONE);
+}
+
+Test(scan, a_call_from_host_code_is_none)
+{
+    expect_all(
+        STRS(KERNEL("") "int main() { " CALL " }", "__global__ void k();\nvoid f() { " CALL " }",
+             "__device__ int n[] = {1};\nvoid f() { " CALL " }",
+             KERNEL("c = '{';") "void f() { " CALL " }", KERNEL("n = 1'000; }\nvoid f() { " CALL),
+             "struct S { __device__ void g() {} void f() { " CALL " } };",
+             "__host__ __device__ void f() { " CALL " }"),
+        CALL_NONE);
+}
+
+Test(scan, a_call_in_a_dead_branch_is_none)
+{
+    expect_all(STRS(KERNEL("\n#if 0\n" CALL "\n#endif\n"),
+                    KERNEL("\n#if 1\n#else\n" CALL "\n#endif\n"),
+                    KERNEL("\n#if 0\n#if 1\n#endif\n" CALL "\n#endif\n"),
+                    KERNEL("\n#ifndef __CUDA_ARCH__\n" CALL "\n#endif\n"),
+                    "#define OWN 1\n" KERNEL("\n#if !OWN\n" CALL "\n#endif\n")),
+               CALL_NONE);
+}
+
+Test(scan, a_call_that_may_never_be_compiled_is_possible)
+{
+    expect_all(STRS(KERNEL("\n#if __CUDA_ARCH__ >= 350\n" CALL "\n#endif\n"),
+                    KERNEL("\n#ifdef FROM_A_SYSTEM_HEADER\n" CALL "\n#endif\n"),
+                    "template <class T> __global__ void unused() { " CALL " }",
+                    "static __device__ void unused() { " CALL " }",
+                    "#define CUBLASWINAPI __device__\n" KERNEL(CALL)),
+               CALL_POSSIBLE);
+}
+
+Test(scan, a_call_that_a_macro_or_the_optimiser_may_drop_is_likely)
+{
+    expect_all(STRS(KERNEL("if (no) " CALL), KERNEL("CHECK(cublasCreate(&h));"),
+                    "__device__ void f() { " CALL " }",
+                    "template <class T> __device__ void f() { " CALL " }" KERNEL("f<int>();"),
+                    "struct S { __device__ void f() { " CALL " } };" KERNEL("s.f();")),
+               CALL_LIKELY);
+}
+
+Test(scan, a_plain_statement_of_a_kernel_is_certain)
+{
+    expect_all(STRS(KERNEL(CALL), KERNEL("status = cublasCreate /* */ (&h);"),
+                    "\xEF\xBB\xBF#include <cublas_v2.h>\r\n" KERNEL(CALL),
+                    "namespace n { extern \"C\" {" KERNEL(CALL) "} }",
+                    "__global__ void __launch_bounds__(64) k() { " CALL " }",
+                    "#ifndef K\n#define K\n" KERNEL(CALL) "#endif\n",
+                    "#if 0\nit's off\n#else\n" KERNEL(CALL) "#endif\n"),
+               CALL_CERTAIN);
+}
+
+Test(scan, names_the_routine_and_its_place)
+{
+    DeviceCall call =
+        scan("#include \"dot.cuh\"\n" KERNEL("dot();"),
+             "/*\n*/ #pragma once\r\n__device__ inline void dot() \\\n{\ncublasSdot(h); }");
+    cr_assert_eq(call.certainty, CALL_LIKELY);
+    cr_expect_str_eq(str_format(arena, "%s:%d %s", call.file, call.line, call.routine),
+                     "dot.cuh:5 cublasSdot");
+}
