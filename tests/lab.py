@@ -64,6 +64,32 @@ def pip(name, *args):
     return folder(name, install)
 
 
+def debian(suite, *names):
+    """A folder that holds packages of another Debian release, unpacked. None off Debian."""
+    query = ["indextargets", "--format", "$(REPO_URI)", "Origin: Debian", "Label: Debian"]
+    mirrors = (
+        shutil.which("apt-get") and subprocess.check_output(["apt-get", *query], text=True).split()
+    )
+
+    def unpack(root):
+        apt = root / "apt"
+        (apt / "lists/partial").mkdir(parents=True)
+        keys = "[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
+        (apt / "sources.list").write_text(f"deb {keys} {mirrors[0]} {suite} main\n")
+        state = {"Etc::SourceList": apt / "sources.list", "Etc::SourceParts": os.devnull}
+        state |= {"State::Lists": apt / "lists", "State::status": os.devnull, "Cache": apt}
+        # An update's hooks may empty the system's cache, so it waits for scripts/packages.
+        command = ["flock", "/var/lib/apt/lists", "apt-get", "-qq"]
+        command += [f"-oDir::{key}={value}" for key, value in state.items()]
+        subprocess.run([*command, "-oAcquire::Languages=none", "update"], check=True)
+        subprocess.run([*command, "download", *names], cwd=root, check=True)
+        for package in root.glob("*.deb"):
+            subprocess.run(["dpkg-deb", "--extract", package, root], check=True)
+        shutil.rmtree(apt)
+
+    return folder(f"debian-{suite}", unpack) if mirrors else None
+
+
 def wheels():
     """CUDA 13.0, as pip installs it."""
     parts = "cuda-nvcc", "cuda-crt", "nvvm", "cuda-runtime", "cuda-cccl"
