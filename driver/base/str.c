@@ -80,6 +80,14 @@ const char *str_until(Arena *arena, const char *text, const char *stops)
     return str_slice(arena, text, strcspn(text, stops));
 }
 
+const char *str_lower(Arena *arena, const char *text)
+{
+    char *lower = arena_copy(arena, text, strlen(text) + 1);
+    for (char *at = lower; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return lower;
+}
+
 const char *str_trim(Arena *arena, const char *text)
 {
     while (isspace((unsigned char)*text))

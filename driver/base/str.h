@@ -6,7 +6,13 @@
 #include <stdarg.h>
 #include <stdbool.h>
 
-#define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
+// To mingw's gcc, plain printf means Microsoft's, and mingw links its own.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF gnu_printf
+#else
+#define PRINTF printf
+#endif
+#define PRINTF_LIKE(format_at, values_at) __attribute__((format(PRINTF, format_at, values_at)))
 
 typedef LIST(const char *) StrList;
 
@@ -31,6 +37,8 @@ const char *str_after(const char *text, const char *marker);
 const char *str_slice(Arena *arena, const char *text, size_t length);
 // The start of `text`, up to the first of the characters in `stops`.
 const char *str_until(Arena *arena, const char *text, const char *stops);
+// Of ASCII letters alone, so that the length stays.
+const char *str_lower(Arena *arena, const char *text);
 const char *str_trim(Arena *arena, const char *text);
 // Takes off one pair of single or double quotes that encloses all of `text`.
 const char *str_unquote(Arena *arena, const char *text);

@@ -22,6 +22,7 @@ bool platform_may_write(const char *path);
 void platform_lock(int file);
 Version platform_file_version(Arena *arena, const char *path);
 const char *platform_registry_text(Arena *arena, const char *key, const char *name);
+const char *platform_text_of_utf16(Arena *arena, const Buffer *bytes);
 
 // Opens a terminal shaped like the one on `model`, read at ends[0] and written at ends[1].
 bool platform_open_terminal(int model, int ends[2]);

@@ -63,6 +63,13 @@ Version platform_file_version(Arena *arena, const char *path)
     return (Version){0};
 }
 
+// No program here writes it.
+const char *platform_text_of_utf16(Arena *arena, const Buffer *bytes)
+{
+    (void)arena, (void)bytes;
+    return "";
+}
+
 const char *platform_registry_text(Arena *arena, const char *key, const char *name)
 {
     (void)arena, (void)key, (void)name;

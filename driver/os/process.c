@@ -287,6 +287,8 @@ Exit process_capture(Arena *arena, const Command *command, unsigned seconds, con
     Exit exit = supervise(arena, &child, command);
     if (child.received_signal)
         platform_raise(child.received_signal);
-    *output = str_format(arena, "%s%s", buffer_text(&capture.out), buffer_text(&capture.err));
+    const char *out = command->writes_utf16 ? platform_text_of_utf16(arena, &capture.out)
+                                            : buffer_text(&capture.out);
+    *output = str_format(arena, "%s%s", out, buffer_text(&capture.err));
     return exit;
 }

@@ -7,6 +7,7 @@
 typedef struct {
     StrList argv; // the first is the program's absolute path
     Env env;
+    bool writes_utf16; // for process_capture, as cmd /u does
 } Command;
 
 typedef struct {

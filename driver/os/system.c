@@ -27,6 +27,7 @@ Env system_env(Arena *arena)
         .processor = uv_os_uname(&system) == 0 ? copy(arena, system.machine) : "",
         .folder = ask_path(arena, uv_cwd, "."),
         .self = ask_path(arena, uv_exepath, ""),
+        .command_line = platform_command_line(arena),
     };
     uv_env_item_t *items = NULL;
     int count = 0;

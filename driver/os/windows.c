@@ -132,6 +132,13 @@ const char *platform_registry_text(Arena *arena, const char *key, const char *na
     return status == ERROR_SUCCESS ? narrow(arena, text) : NULL;
 }
 
+const char *platform_text_of_utf16(Arena *arena, const Buffer *bytes)
+{
+    wchar_t *text = arena_alloc(arena, bytes->count + 2 * sizeof *text);
+    memcpy(text, buffer_text(bytes), bytes->count);
+    return narrow(arena, text);
+}
+
 // nvcc and cl.exe write the same to a pipe as to a console.
 bool platform_open_terminal(int model, int ends[2]) // NOLINT(readability-non-const-parameter)
 {

@@ -1,6 +1,7 @@
 #include "probe/compilers.h"
 
 #include "os/fs.h"
+#include "probe/studios.h"
 
 #include <string.h>
 
@@ -41,9 +42,12 @@ static Compiler ask_header(const Prober *prober, const Toolkit *toolkit, const c
     return compiler;
 }
 
-Compiler compilers_judge(const Prober *prober, const Toolkit *toolkit, const char *path,
+Compiler compilers_judge(const Prober *prober, const Facts *facts, const char *path,
                          const char *found_by)
 {
+    const Toolkit *toolkit = &facts->toolkit;
+    if (prober->env->platform == PLATFORM_WINDOWS)
+        return studios_judge(prober, facts, path, found_by);
     Compiler compiler = ask_header(prober, toolkit, path, (StrList){0});
     if (compiler.verdict == VERDICT_NO_CXX) { // installing g++ does not touch gcc's file
         Prober afresh = *prober;
@@ -89,7 +93,7 @@ static const char *find_named(const Prober *prober, const char *command)
     return NULL;
 }
 
-Compilers compilers_preferred(const Prober *prober, const Toolkit *toolkit, const char *preference)
+Compilers compilers_preferred(const Prober *prober, const Facts *facts, const char *preference)
 {
     const Variable named[] = {
         {"the host_compiler setting", preference},
@@ -103,7 +107,7 @@ Compilers compilers_preferred(const Prober *prober, const Toolkit *toolkit, cons
         const char *path = find_named(prober, named[i].value);
         Compiler compiler = {named[i].value, named[i].name, .verdict = VERDICT_ABSENT};
         if (path)
-            compiler = compilers_judge(prober, toolkit, path, named[i].name);
+            compiler = compilers_judge(prober, facts, path, named[i].name);
         compiler.is_preferred = true;
         LIST_PUSH(prober->arena, &compilers, compiler);
     }
@@ -140,12 +144,12 @@ static const char *first_visit(Arena *arena, StrList *seen, const char *path)
     return real;
 }
 
-void compilers_add_installed(const Prober *prober, const Toolkit *toolkit, Compilers *compilers)
+void compilers_add_installed(const Prober *prober, const Facts *facts, Compilers *compilers)
 {
     Arena *arena = prober->arena;
     StrList folders = env_path(arena, prober->env), seen = {0};
     size_t folders_on_path = folders.count;
-    strlist_push(arena, &folders, toolkit->bin); // conda installs a fitting compiler there
+    strlist_push(arena, &folders, facts->toolkit.bin); // conda installs a fitting compiler there
     for (size_t i = 0; i < COUNT_OF(usual_folders); i++)
         strlist_extend(arena, &folders, prober_glob(prober, usual_folders[i]));
 
@@ -157,7 +161,7 @@ void compilers_add_installed(const Prober *prober, const Toolkit *toolkit, Compi
             const char *real = first_visit(arena, &seen, *path);
             const char *found_by = i < folders_on_path ? "PATH" : "the usual folders";
             if (real && !prober_is_launcher(prober, real))
-                LIST_PUSH(arena, compilers, compilers_judge(prober, toolkit, *path, found_by));
+                LIST_PUSH(arena, compilers, compilers_judge(prober, facts, *path, found_by));
         }
     }
 }

@@ -2,6 +2,12 @@
 
 #include "os/fs.h"
 #include "probe/compilers.h"
+#include "probe/msvc.h"
+
+static const char *default_name(const Prober *prober)
+{
+    return prober->env->platform == PLATFORM_WINDOWS ? "cl.exe" : "gcc";
+}
 
 // The program that nvcc would start for a -ccbin value, or NULL.
 static const char *follow(const Prober *prober, const char *value)
@@ -10,7 +16,7 @@ static const char *follow(const Prober *prober, const char *value)
     const Env *env = prober->env;
     const char *path = path_join(arena, env->platform, env->folder, value);
     if (fs_info(path).kind == FILE_FOLDER)
-        return fs_find_program(arena, STRS(path), "gcc");
+        return fs_find_program(arena, STRS(path), default_name(prober));
     if (path_is_bare(env->platform, value))
         return fs_find_program(arena, env_path(arena, env), value);
     return fs_is_program(path) ? path : NULL;
@@ -51,11 +57,12 @@ static bool may_be_hidden(const Prober *prober, const char *value)
 
 static Compiler not_found(const Prober *prober, const Host *host, const char *found_by)
 {
-    const char *value = host->request ? host->request : "gcc";
+    const char *value = host->request ? host->request : default_name(prober);
     Compiler compiler = {value, found_by, .verdict = VERDICT_ABSENT};
     if (may_be_hidden(prober, value) && host->request)
         compiler.verdict = VERDICT_UNKNOWN;
-    if (!host->request) { // only of the default is it known what it was meant to build for
+    // Only of the default is it known what it was meant to build for.
+    if (!host->request && prober->env->platform == PLATFORM_POSIX) {
         compiler.family = FAMILY_GCC;
         compiler.processor = prober->env->processor;
         compiler.targets_linux = true;
@@ -63,11 +70,10 @@ static Compiler not_found(const Prober *prober, const Host *host, const char *fo
     return compiler;
 }
 
-static void find_current(const Prober *prober, const Toolkit *toolkit, const char *found_by,
-                         Host *host)
+static void find_current(const Prober *prober, const Facts *facts, const char *found_by, Host *host)
 {
     Arena *arena = prober->arena;
-    const char *value = host->request ? host->request : "gcc";
+    const char *value = host->request ? host->request : default_name(prober);
     const char *path = host->request ? follow(prober, value)
                                      : fs_find_program(arena, env_path(arena, prober->env), value);
     if (!path && host->request && (host->respelling = respell(prober, value))) {
@@ -78,15 +84,15 @@ static void find_current(const Prober *prober, const Toolkit *toolkit, const cha
         host->current = not_found(prober, host, found_by);
         return;
     }
-    host->current = compilers_judge(prober, toolkit, path, found_by);
+    host->current = compilers_judge(prober, facts, path, found_by);
 
     // nvcc puts its own folder first on PATH, but only after it has measured the compiler.
     const char *own = path_is_bare(prober->env->platform, value)
-                          ? fs_find_program(arena, STRS(toolkit->bin), value)
+                          ? fs_find_program(arena, STRS(facts->toolkit.bin), value)
                           : NULL;
     if (own && !str_equal(own, path)) {
         host->measured = arena_copy(arena, &host->current, sizeof host->current);
-        host->current = compilers_judge(prober, toolkit, own, "the toolkit's folder");
+        host->current = compilers_judge(prober, facts, own, "the toolkit's folder");
     }
 }
 
@@ -112,17 +118,22 @@ Host host_probe(const Prober *prober, const Facts *facts, const Cmdline *line,
     const Toolkit *toolkit = &facts->toolkit;
     Host host = {0};
     const char *found_by = read_request(prober, facts, line, &host);
-    if (!toolkit->host_config || prober->env->platform == PLATFORM_WINDOWS)
+    bool is_windows = prober->env->platform == PLATFORM_WINDOWS;
+    if (is_windows ? !toolkit->bin : !toolkit->host_config)
         return host;
-    find_current(prober, toolkit, found_by, &host);
+    find_current(prober, facts, found_by, &host);
+    if (is_windows) {
+        msvc_probe(prober, facts, line, preference, wants_candidates, &host);
+        return host;
+    }
 
     Verdict verdict = host.current.verdict;
     if (!wants_candidates && (verdict == VERDICT_ACCEPTED || verdict == VERDICT_UNKNOWN))
         return host;
-    host.candidates = compilers_preferred(prober, toolkit, preference);
+    host.candidates = compilers_preferred(prober, facts, preference);
     Need need = {&host.current, job_of(line).dialect};
     if (!pairing_choose(prober->arena, need, host.candidates))
-        compilers_add_installed(prober, toolkit, &host.candidates);
+        compilers_add_installed(prober, facts, &host.candidates);
     if (verdict == VERDICT_REJECTED && prober->is_afresh)
         host.newest_accepted = compilers_newest_accepted(prober, toolkit, &host.current);
     return host;

@@ -2,6 +2,7 @@
 
 #include "diag/topics.h"
 #include "os/fs.h"
+#include "probe/roots.h"
 
 // Where to look after PATH, in order. Each names an nvcc, its folder, or a toolkit's root.
 static const char *const places[] = {
@@ -14,6 +15,9 @@ static const char *const places[] = {
     "$CONDA_PREFIX",
     "$VIRTUAL_ENV/lib/python*/site-packages/nvidia/cu*",
     "$CONDA_PREFIX/lib/python*/site-packages/nvidia/cu*",
+    "$CONDA_PREFIX/Library",
+    "$VIRTUAL_ENV/Lib/site-packages/nvidia/cu*",
+    "$ProgramFiles/NVIDIA GPU Computing Toolkit/CUDA/v*",
     "/usr/local/cuda",
     "/usr/local/cuda-*",
     "/opt/cuda*",
@@ -71,6 +75,11 @@ static const char *starting_path(const Prober *prober, const char *path, const c
 static bool identify(const Prober *prober, const char *path, Toolkit *toolkit)
 {
     const char *real = fs_real_path(prober->arena, path);
+    const char *behind = real ? root_nvcc_behind(prober->arena, prober->env->platform, real) : NULL;
+    if (behind) { // a root made by setup stands for its toolkit
+        path = behind;
+        real = fs_real_path(prober->arena, behind);
+    }
     if (!real || str_equal(real, prober->env->self) || prober_is_launcher(prober, real))
         return false;
     toolkit->nvcc = starting_path(prober, path, real);

@@ -1,7 +1,7 @@
 // A host compiler, as one toolkit sees it.
 #pragma once
 
-#include "base/version.h"
+#include "toolchain/toolset.h"
 
 typedef enum { FAMILY_UNKNOWN, FAMILY_GCC, FAMILY_CLANG, FAMILY_MSVC } Family;
 
@@ -25,6 +25,11 @@ typedef struct {
     const char *processor; // "x86_64"; NULL if unknown
     bool targets_linux;
     const char *libc_headers; // tells one sysroot from another; NULL if unknown
+
+    // Of a cl.exe. Either of the last two rejects it.
+    Toolset toolset;
+    bool is_out_of_range; // by the toolkit's header
+    Version stl_demand;   // the CUDA release that its STL asks for, if that is newer than ours
 } Compiler;
 
 typedef LIST(Compiler) Compilers;

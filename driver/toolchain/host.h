@@ -1,7 +1,7 @@
 // The host compiler that nvcc would use for a line, and the others that it could.
 #pragma once
 
-#include "toolchain/compiler.h"
+#include "toolchain/msvc.h"
 
 typedef struct {
     // The -ccbin or NVCC_CCBIN value in force; NULL if nvcc will look for its default.
@@ -17,4 +17,5 @@ typedef struct {
     // The newest major release of current's family that the header takes. Only a refusal needs
     // it, so it is 0 in cached facts.
     int newest_accepted;
+    Msvc msvc; // on Windows
 } Host;

@@ -30,7 +30,8 @@ VCVARSALL = r"""@echo off
 echo %* >>D:\vcvars.log
 set "V={default}"
 if not "%3"=="" set "V=%3"
-set "T={root}\VC\Tools\MSVC\%V%"
+for %%F in ("%~dp0..\..\..") do set "R=%%~fF"
+set "T=%R%\VC\Tools\MSVC\%V%"
 if not exist "%T%\include" exit /b 1
 set H=x64
 set A=x64
@@ -41,8 +42,8 @@ if "%1"=="amd64_x86" set A=x86
 set "PATH=%T%\bin\Host%H%\%A%;%T%\bin\Host%H%\%H%;%PATH%"
 set "INCLUDE=%T%\include;%INCLUDE%"
 set "LIB=%T%\lib\%A%;%LIB%"
-set "VSINSTALLDIR={root}\"
-set "VCINSTALLDIR={root}\VC\"
+set "VSINSTALLDIR=%R%\"
+set "VCINSTALLDIR=%R%\VC\"
 set "VCToolsInstallDir=%T%\"
 set VSCMD_VER=17.0
 set VSCMD_ARG_TGT_ARCH=%A%
@@ -103,9 +104,7 @@ def install(windows, year, *toolsets, edition="Community", root=None):
         add_toolset(studio, toolset)
 
     build = rf"{root}\VC\Auxiliary\Build"
-    script(
-        windows, rf"{build}\vcvarsall.bat", VCVARSALL.format(root=root, default=studio.toolsets[0])
-    )
+    script(windows, rf"{build}\vcvarsall.bat", VCVARSALL.format(default=studio.toolsets[0]))
     script(windows, rf"{build}\vcvars64.bat", f'@call "{build}\\vcvarsall.bat" x64 %*\n')
     script(windows, rf"{build}\Microsoft.VCToolsVersion.default.txt", f"{studio.toolsets[0]}\n")
     instances = windows.host(f"{VSWHERE}.instances")

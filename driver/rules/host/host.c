@@ -16,7 +16,8 @@ static bool overrides_check(const Arg *arg)
 
 bool host_is_unsupported(const Plan *plan)
 {
-    if (plan->facts->host.current.verdict != VERDICT_REJECTED)
+    const Compiler *current = &plan->facts->host.current;
+    if (current->verdict != VERDICT_REJECTED || current->family == FAMILY_MSVC)
         return false;
     LIST_EACH (const Arg, arg, plan->line.args)
         if (overrides_check(arg))

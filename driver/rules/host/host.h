@@ -3,7 +3,7 @@
 
 #include "rules/rule.h"
 
-// Whether the toolkit's header would stop a CUDA source on this line.
+// Whether the toolkit's header would stop a CUDA source on this line. rules/windows sees to MSVC.
 bool host_is_unsupported(const Plan *plan);
 // The best compiler to use in place of the current one, or NULL.
 const Compiler *host_replacement(Plan *plan);

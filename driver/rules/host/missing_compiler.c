@@ -43,6 +43,8 @@ static void apply(Plan *plan)
     Arena *arena = plan->arena;
     const Host *host = &plan->facts->host;
     const Compiler *current = &host->current;
+    if (plan->env.platform == PLATFORM_WINDOWS)
+        return;
     if (current->verdict == VERDICT_NO_CXX) {
         replace_or_explain(plan, str_format(arena, "%s, needs g++ installed: %s",
                                             host_description(plan), current->complaint));
