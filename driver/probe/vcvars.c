@@ -34,10 +34,13 @@ static const char *run_script(const Prober *prober, const char *script, const ch
     Command command = {.env = toolset_blank_env(arena, prober->env), .writes_utf16 = true};
     env_set(arena, &command.env, "NVCCW_SCRIPT", script); // so that a % or & in it stays text
     const char *shell = fs_find_program(arena, env_path(arena, &command.env), "cmd"), *output = "";
-    const char *line = str_format(arena, "\"\"%%NVCCW_SCRIPT%%\" %s >nul 2>&1 & set\"", arguments);
-    strlist_extend(arena, &command.argv, STRS(shell, "/d", "/u", "/v:off", "/s", "/c", line));
-    if (shell)
-        process_capture(arena, &command, SCRIPT_SECONDS, &output);
+    if (!shell)
+        return NULL;
+    // Only with /u does cmd list the variables without loss, and scripts do not expect that.
+    const char *line = str_format(arena, "\"\"%%NVCCW_SCRIPT%%\" %s >nul 2>&1 & %s /d /u /c set\"",
+                                  arguments, shell);
+    strlist_extend(arena, &command.argv, STRS(shell, "/d", "/v:off", "/s", "/c", line));
+    process_capture(arena, &command, SCRIPT_SECONDS, &output);
 
     Variables after = toolset_read_variables(arena, output);
     StrList changes = {0};

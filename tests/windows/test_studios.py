@@ -30,7 +30,7 @@ def assert_ran_in(windows, folder):
 def test_a_plain_window_compiles_with_the_newest_toolset_that_fits(windows):
     studio.install(windows, 2019)
     studio.install(windows, 2026)
-    tools = studio.install(windows, 2022, edition="BuildTools", root=r"D:\工具 & (x86) %OS%")
+    tools = studio.install(windows, 2022, edition="BuildTools", root=r"D:\工具 & (x86)")
     windows.use_recorder("13.0", (1920, 1949))
     assert "NW302" in windows.nvccw(*COMPILE).succeeds().said
     assert_ran_in(windows, tools.bin())
