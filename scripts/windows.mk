@@ -19,7 +19,7 @@ PLATFORM_LIBRARIES = $(shell $(PKG_CONFIG) --static --libs $(STATIC_UV) inih lib
 endif
 
 ifeq ($(PLATFORM),windows)
-override CFLAGS := $(WINDOWS_CFLAGS) -ffunction-sections -fno-asynchronous-unwind-tables
+override CFLAGS := $(WINDOWS_CFLAGS) -flto=auto -fno-asynchronous-unwind-tables
 override LDFLAGS += -static -s -Wl,--gc-sections
 override LDLIBS = $(PLATFORM_LIBRARIES) $(SYSTEM_DLLS)
 
@@ -32,15 +32,15 @@ PLATFORM_LIBRARIES := $(BUILD)/libraries.a
 libraries: $(WINDOWS_SOURCES)/complete
 $(BUILD)/nvccw.exe: | $(BUILD)/libraries.a
 
-# -fdata-sections would move libuv's zeroed arrays into the file, which is then 2.8 MB.
+# -flto leaves out the parts of libuv that are never called, which --gc-sections cannot.
 $(BUILD)/libraries.a: $(WINDOWS_SOURCES)/complete
 	rm -rf $(BUILD)/libraries && mkdir -p $(BUILD)/libraries
 	cd $(BUILD)/libraries && sources=$(abspath $(WINDOWS_SOURCES)) && \
-	    $(CC) -Os -w -ffunction-sections -DWIN32_LEAN_AND_MEAN -D_WIN32_WINNT=0x0602 \
+	    $(CC) -Os -w -flto -fno-asynchronous-unwind-tables -DWIN32_LEAN_AND_MEAN -D_WIN32_WINNT=0x0602 \
 	        -I$$sources/libuv1/include -I$$sources/libuv1/src -c \
 	        $$sources/libuv1/src/*.c $$sources/libuv1/src/win/*.c \
 	        $$sources/libinih/ini.c $$sources/xxhash/xxhash.c
-	$(MINGW)-ar rcs $@ $(BUILD)/libraries/*.o
+	$(MINGW)-gcc-ar rcs $@ $(BUILD)/libraries/*.o
 endif
 endif
 

@@ -44,14 +44,14 @@ bool str_is_number(const char *text)
     return *text && !text[strspn(text, "0123456789")];
 }
 
-bool str_matches(const char *text, const char *pattern)
+static bool fits(const char *text, const char *pattern, const char *end)
 {
     const char *after_star = NULL, *star_end = NULL;
     while (*text) {
-        if (*pattern == '*') {
+        if (pattern < end && *pattern == '*') {
             after_star = ++pattern;
             star_end = text;
-        } else if (*pattern == *text) {
+        } else if (pattern < end && *pattern == *text) {
             pattern++;
             text++;
         } else if (after_star) {
@@ -61,7 +61,27 @@ bool str_matches(const char *text, const char *pattern)
             return false;
         }
     }
-    return !pattern[strspn(pattern, "*")];
+    return pattern + strspn(pattern, "*") == end;
+}
+
+bool str_matches(const char *text, const char *pattern)
+{
+    return fits(text, pattern, pattern + strlen(pattern));
+}
+
+bool str_matches_any(const char *text, const char *patterns)
+{
+    for (const char *end = patterns; *patterns; patterns = end + strspn(end, " "))
+        if (fits(text, patterns, end = patterns + strcspn(patterns, " ")))
+            return true;
+    return false;
+}
+
+bool str_is_ascii(const char *text)
+{
+    while (*text && (unsigned char)*text < 128)
+        text++;
+    return !*text;
 }
 
 const char *str_after(const char *text, const char *marker)

@@ -31,6 +31,9 @@ bool str_contains(const char *text, const char *part);
 bool str_is_number(const char *text);
 // Whether all of `text` fits `pattern`, in which * stands for any run of characters.
 bool str_matches(const char *text, const char *pattern);
+// The same, for any of `patterns`, which have spaces between.
+bool str_matches_any(const char *text, const char *patterns);
+bool str_is_ascii(const char *text);
 // What follows the first `marker` in `text`, or NULL.
 const char *str_after(const char *text, const char *marker);
 

@@ -43,3 +43,26 @@ const char *winline_take_program(Arena *arena, const char **line)
     *line = at;
     return str_replace(arena, str_slice(arena, start, (size_t)(at - start)), "\"", "");
 }
+
+const char *winline_close_folders(Arena *arena, const char *line)
+{
+    char *mended = arena_copy(arena, line, strlen(line) + 1);
+    bool is_quoted = false, has_quote = false, is_escape_open = false; // all of the current word
+    size_t slashes = 0;
+    for (char *at = mended; *at; slashes = *at++ == '\\' ? slashes + 1 : 0) {
+        bool is_escaped = slashes % 2;
+        if (*at == '"' && is_escaped && has_quote && !is_escape_open && strchr(BLANKS, at[1])) {
+            at[-1] = '/';
+            is_escaped = false;
+        }
+        if (*at == '"' && is_escaped) {
+            is_escape_open = !is_escape_open;
+        } else if (*at == '"') {
+            is_quoted = !is_quoted;
+            has_quote = true;
+        } else if (!is_quoted && strchr(BLANKS, *at)) {
+            has_quote = is_escape_open = false;
+        }
+    }
+    return mended;
+}

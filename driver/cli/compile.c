@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/planner.h"
+#include "cli/spill.h"
 #include "cli/store.h"
 #include "cli/watch.h"
 #include "diag/topics.h"
@@ -40,7 +41,11 @@ static Exit run(Call *call, Command command, Watch *watch)
 // Runs nvcc, then the steps that complete its output.
 static Exit run_and_finish(const Planner *planner, const Plan *plan, Watch *watch)
 {
-    Exit exit = run(planner->call, planner_command(planner, plan), watch);
+    Command command = planner_command(planner, plan);
+    StrList spilled = spill_arguments(plan->arena, &command, planner->launcher ? 2 : 1);
+    Exit exit = run(planner->call, command, watch);
+    LIST_EACH (const char *, file, spilled)
+        fs_remove(*file);
     if (!exit_is_success(exit))
         return exit;
     LIST_EACH (const StrList, step, plan->finish.steps)

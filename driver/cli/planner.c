@@ -2,8 +2,11 @@
 
 #include "cli/store.h"
 #include "diag/topics.h"
+#include "os/system.h"
 #include "probe/folders.h"
 #include "probe/host.h"
+#include "probe/shell.h"
+#include "probe/silence.h"
 #include "probe/sources.h"
 #include "probe/targets.h"
 #include "probe/toolkits.h"
@@ -43,9 +46,20 @@ bool planner_start(Planner *planner, Call *call, StrList argv, Prober prober, Di
     return toolkits_find(&prober, toolkit_wish(&call->settings), &planner->toolkit, problems);
 }
 
+// MSBuild starts us through cmd.exe too, so our own folder may already be the wrong one.
+static bool return_to_project(Call *call)
+{
+    const char *project = shell_lost_project(&(Prober){call->arena, &call->env});
+    if (!project || !settings_say(&call->settings, SETTING_MODE, "repair") ||
+        !system_change_folder(project))
+        return false;
+    call->env.folder = project;
+    return true;
+}
+
 bool planner_open(Planner *planner, Call *call, StrList argv, bool may_write_cache)
 {
-    if (!call_load_settings(call))
+    if (!call_load_settings(call) || (return_to_project(call) && !call_load_settings(call)))
         return false;
     Diagnostics problems = {0};
     bool is_found =
@@ -79,7 +93,8 @@ static void gather_for_build(const Planner *planner, const Prober *prober, const
     facts->targets = targets_probe(prober, facts, &plan->line);
     facts->sources = sources_probe(prober, facts, &plan->line);
     facts->outputs = folders_for_outputs(prober->arena, &plan->line);
-    facts->temps = folders_for_temporaries(prober->arena, &plan->env);
+    facts->temps = folders_for_temporaries(prober->arena, &plan->env, false);
+    facts->shell = shell_probe(prober, plan->env.folder, false);
 }
 
 static bool is_refusal(const Plan *plan)
@@ -161,8 +176,9 @@ Diagnostics planner_advise(const Planner *planner, const Plan *plan, Failure fai
     advice.facts = &facts;
     advice.failure = failure;
     advice.diagnostics = (Diagnostics){0};
-    if (plan->job.phase != PHASE_NONE && !failure.lines.count)
-        host_examine_silence(&planner->prober, &facts.host, &plan->env);
+    if (plan->job.phase != PHASE_NONE)
+        facts.silence =
+            silence_examine(planner->prober, &facts, &plan->line, &plan->env, failure.lines);
     rules_apply(&advice, STAGE_FAILURE, call_skipped_rules(planner->call));
     return advice.diagnostics;
 }

@@ -32,7 +32,7 @@ const char *store_choose(const Call *call, const Cache *cache, size_t failures)
     bool is_windows = call->env.platform == PLATFORM_WINDOWS;
     const char *user = env_get(&call->env, is_windows ? "USERNAME" : "USER");
     const char *name = str_format(arena, "nvccw-%s", str_hash(arena, user ? user : ""));
-    Folders temps = folders_for_temporaries(arena, &call->env);
+    Folders temps = folders_for_temporaries(arena, &call->env, true);
     LIST_EACH (const Folder, temp, temps)
         if (temp->state == FOLDER_USABLE)
             add_store(call, &stores, temp->path, name);

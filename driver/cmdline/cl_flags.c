@@ -7,6 +7,31 @@
 // nvcc cuts at commas and cl.exe at blanks. On Windows a backslash escapes neither.
 #define SEPARATORS ", \t"
 
+bool cl_flag_is_compilers(const char *text)
+{
+    return str_matches_any(
+        text,
+        "/EH* /FA* /FC /FI* /FS /Fd* /Fp* /GA /GF /GL* /GR* /GS* /Gd /Gm* /Gw* /Gy* /JMC* /MD "
+        "/MDd /MP* /MT /MTd /O1 /O2 /Ob* /Od /Oi* /Os /Ot /Ox /Oy* /Q* /RTC* /W0 /W1 /W2 /W3 "
+        "/W4 /Wall /WX* /Wv:* /Y- /Yc* /Yu* /Z7 /ZH:* /ZI /Za /Zc:* /Zf /Zi /Zl /Zm* /Zo* "
+        "/Zp* /Brepro /analyze* /arch:* /await* /bigobj /constexpr:* /d1* /d2* /diagnostics:* "
+        "/errorReport:* /*-charset* /experimental:* /external:* /favor:* /fp:* /fsanitize=* "
+        "/guard:* /nologo /openmp* /permissive* /sdl* /showIncludes /std:* /utf-8 /vd2 /vmg "
+        "/volatile:* /w1* /w2* /w3* /w4* /wd* /we* /wo*");
+}
+
+// link.exe ignores letter case, but /Debug would be a macro to cl.exe.
+bool cl_flag_is_linkers(Arena *arena, const char *text)
+{
+    return str_matches_any(text, "/DEBUG /debug") ||
+           str_matches_any(
+               str_lower(arena, text),
+               "/debug:* /def:* /defaultlib:* /delayload:* /dll /dynamicbase* /ignore:* "
+               "/implib:* /incremental* /libpath:* /ltcg* /machine:* /manifest* "
+               "/nodefaultlib* /nxcompat* /opt:* /pdb:* /stack:* /subsystem:* "
+               "/wholearchive*");
+}
+
 static size_t word_end(const char *value, size_t at)
 {
     for (bool is_quoted = false; value[at] && (is_quoted || !strchr(SEPARATORS, value[at])); at++)

@@ -13,6 +13,10 @@ typedef struct {
 
 typedef LIST(ClFlag) ClFlags;
 
+// Whether `text`, which begins with a slash, is known as a flag of cl.exe's, or of link.exe's.
+bool cl_flag_is_compilers(const char *text);
+bool cl_flag_is_linkers(Arena *arena, const char *text);
+
 ClFlags cl_flags_of(Arena *arena, const Cmdline *line);
 // The last that fits a pattern for str_matches, or NULL.
 const ClFlag *cl_flags_find(ClFlags flags, const char *pattern);

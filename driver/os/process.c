@@ -210,6 +210,7 @@ static int spawn(Arena *arena, Child *child, const Command *command)
         .file = command->argv.items[0],
         .args = null_terminated(arena, command->argv),
         .env = null_terminated(arena, assignments(arena, &command->env)),
+        .cwd = command->env.platform == PLATFORM_WINDOWS ? command->env.folder : NULL,
         .flags = (child->is_detached ? UV_PROCESS_DETACHED : 0U) |
                  (is_cmd ? UV_PROCESS_WINDOWS_VERBATIM_ARGUMENTS : 0U),
         .stdio = streams,

@@ -5,8 +5,8 @@
 
 // The words of a command for cmd.exe are passed on unquoted, since it has rules of its own.
 typedef struct {
-    StrList argv; // the first is the program's absolute path
-    Env env;
+    StrList argv;      // the first is the program's absolute path
+    Env env;           // its folder counts on Windows alone; elsewhere the child keeps ours
     bool writes_utf16; // for process_capture, as cmd /u does
 } Command;
 

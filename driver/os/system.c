@@ -44,6 +44,11 @@ const char *system_registry_text(Arena *arena, const char *key, const char *name
     return platform_registry_text(arena, key, name);
 }
 
+bool system_change_folder(const char *folder)
+{
+    return uv_chdir(folder) == 0;
+}
+
 int system_process_id(void)
 {
     return (int)uv_os_getpid();

@@ -4,6 +4,7 @@
 
 // Reads this process's surroundings.
 Env system_env(Arena *arena);
+bool system_change_folder(const char *folder);
 int system_process_id(void);
 // A string in Windows' registry, under a key that begins HKLM\ or HKCU\. NULL if there is none.
 const char *system_registry_text(Arena *arena, const char *key, const char *name);

@@ -1,6 +1,9 @@
 #include "probe/folders.h"
 
+#include "cmdline/cl_flags.h"
 #include "os/fs.h"
+
+#include <string.h>
 
 Folder folders_examine(Arena *arena, Platform platform, const char *path, const char *named_by)
 {
@@ -37,6 +40,19 @@ static void add_folder_of_file(Arena *arena, Folders *folders, const Cmdline *li
     LIST_PUSH(arena, folders, folders_examine(arena, line->platform, parent, arg_text(arena, arg)));
 }
 
+static void add_folder_of_pdb(Arena *arena, Folders *folders, const Cmdline *line)
+{
+    ClFlags flags = cl_flags_of(arena, line);
+    const char *pdb = cl_flags_pdb(flags);
+    if (!pdb || !cl_flags_write_pdb(flags) || fs_info(pdb).kind == FILE_REGULAR)
+        return;
+    const char *folder = *path_name(line->platform, pdb)
+                             ? path_parent(arena, line->platform, pdb)
+                             : path_without_trailing_separators(arena, line->platform, pdb);
+    LIST_PUSH(arena, folders,
+              folders_examine(arena, line->platform, folder, str_format(arena, "/Fd%s", pdb)));
+}
+
 Folders folders_for_outputs(Arena *arena, const Cmdline *line)
 {
     Job job = job_of(line);
@@ -50,6 +66,8 @@ Folders folders_for_outputs(Arena *arena, const Cmdline *line)
         add_folder(arena, &folders, line, cmdline_last(line, OPTION_OUTPUT_DIRECTORY));
     if (job.has_cuda_source || job.has_host_source)
         add_folder_of_file(arena, &folders, line, dependencies);
+    if (line->platform == PLATFORM_WINDOWS && job.phase >= PHASE_COMPILE)
+        add_folder_of_pdb(arena, &folders, line);
 
     bool has_intermediates =
         job.phase >= PHASE_DEVICE_LINK || (job.has_cuda_source && job.phase > PHASE_PREPROCESS);
@@ -58,17 +76,29 @@ Folders folders_for_outputs(Arena *arena, const Cmdline *line)
     return folders;
 }
 
-Folders folders_for_temporaries(Arena *arena, const Env *env)
+Folders folders_for_temporaries(Arena *arena, const Env *env, bool wants_spares)
 {
-    static const char *const spares[] = {"/tmp", "/var/tmp", "$XDG_RUNTIME_DIR", "/dev/shm", "."};
-    const char *chosen = env_get(env, "TMPDIR");
+    static const struct {
+        const char *variable, *unnamed, *spares;
+    } platforms[] = {
+        [PLATFORM_POSIX] = {"TMPDIR", "/tmp", "/tmp /var/tmp $XDG_RUNTIME_DIR /dev/shm ."},
+        [PLATFORM_WINDOWS] = {"TEMP", "C:\\Windows\\Temp",
+                              "$TMP $LOCALAPPDATA\\Temp $SystemRoot\\Temp $PUBLIC ."},
+    };
+    Platform platform = env->platform;
+    const char *variable = platforms[platform].variable, *chosen = env_get(env, variable);
+    Folder first =
+        folders_examine(arena, platform, chosen ? chosen : platforms[platform].unnamed, variable);
     Folders folders = {0};
-    LIST_PUSH(arena, &folders,
-              folders_examine(arena, env->platform, chosen ? chosen : "/tmp", "TMPDIR"));
-    for (size_t i = 0; i < COUNT_OF(spares); i++) {
-        const char *path = env_expand(arena, env, spares[i]);
+    LIST_PUSH(arena, &folders, first);
+    if (!wants_spares && first.state == FOLDER_USABLE && *first.path && str_is_ascii(first.path) &&
+        !strpbrk(first.path, " ,\"&^"))
+        return folders;
+    StrList spares = str_split(arena, platforms[platform].spares, " ");
+    LIST_EACH (const char *, spare, spares) {
+        const char *path = env_expand(arena, env, *spare);
         if (path)
-            LIST_PUSH(arena, &folders, folders_examine(arena, env->platform, path, NULL));
+            LIST_PUSH(arena, &folders, folders_examine(arena, platform, path, NULL));
     }
     return folders;
 }

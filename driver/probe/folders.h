@@ -5,7 +5,7 @@
 #include "toolchain/facts.h"
 
 Folder folders_examine(Arena *arena, Platform platform, const char *path, const char *named_by);
-// Those that this line's output, dependency file and kept files need.
+// Those that this line's output, dependency file, pdb and kept files need.
 Folders folders_for_outputs(Arena *arena, const Cmdline *line);
-// The temp folder that nvcc will use, then others that could serve.
-Folders folders_for_temporaries(Arena *arena, const Env *env);
+// The temp folder that nvcc will use; then, if it is in doubt or they are wanted, others.
+Folders folders_for_temporaries(Arena *arena, const Env *env, bool wants_spares);

@@ -138,8 +138,3 @@ Host host_probe(const Prober *prober, const Facts *facts, const Cmdline *line,
         host.newest_accepted = compilers_newest_accepted(prober, toolkit, &host.current);
     return host;
 }
-
-void host_examine_silence(const Prober *prober, Host *host, const Env *env)
-{
-    (void)prober, (void)host, (void)env;
-}

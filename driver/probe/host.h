@@ -9,5 +9,3 @@
 // the current one looks fine.
 Host host_probe(const Prober *prober, const Facts *facts, const Cmdline *line,
                 const char *preference, bool wants_candidates);
-// After nvcc has failed in `env` without a word: tries the tools that it starts.
-void host_examine_silence(const Prober *prober, Host *host, const Env *env);

@@ -4,9 +4,18 @@
 #include "toolchain/folder.h"
 #include "toolchain/host.h"
 #include "toolchain/releases.h"
+#include "toolchain/shell.h"
 #include "toolchain/sources.h"
 #include "toolchain/targets.h"
 #include "toolchain/toolkit.h"
+
+// What was tried after nvcc.exe failed without a word.
+typedef struct {
+    bool is_examined;
+    Folder locked; // the first file or folder that cannot be written; zeros if all can
+    Shell shell;
+    bool is_compiler_mute;
+} Silence;
 
 typedef struct {
     // Known before the line is read.
@@ -20,6 +29,9 @@ typedef struct {
     Sources sources;
     Folders outputs;
     Folders temps; // the one that nvcc will use, then those that could replace it
+    Shell shell;
+
+    Silence silence; // in STAGE_FAILURE
 } Facts;
 
 int facts_trait(const Facts *facts, Trait trait);

@@ -130,12 +130,7 @@ const char *toolset_platform(Arena *arena, const Toolset *toolset)
 
 static bool is_named_among(Arena *arena, const Variable *variable, const char *patterns)
 {
-    StrList each = str_split(arena, patterns, " ");
-    const char *name = str_lower(arena, variable->name);
-    LIST_EACH (const char *, pattern, each)
-        if (str_matches(name, *pattern))
-            return true;
-    return false;
+    return str_matches_any(str_lower(arena, variable->name), patterns);
 }
 
 Env toolset_blank_env(Arena *arena, const Env *env)

@@ -22,11 +22,8 @@ FILES = {
     "static.cpp": "int f() { return 0; }\nint main() { static int once = f(); return once; }",
     "new.ptx": ".version 9.0\n.target sm_80\n.address_size 64\n",
     "sample.cu": "#include <helper_cuda.h>",
-    "random.cu": "#include <thrust/random/normal_distribution.h>\n"
-    "thrust::random::experimental::normal_distribution<float> normal;",
     "half.cu": "#include <cuda_fp16.h>\n"
     "__device__ __half2 operator+(const __half2 &a, const __half2 &b) { return a; }",
-    "atomic.cu": "__device__ double atomicAdd(double *p, double x) { return x; }",
     "intrinsics.cu": "#include <immintrin.h>",
     "string.cu": "#include <string>",
     "other-os": '#!/bin/sh\nexec g++ -U__linux__ -U__linux -Ulinux -U__gnu_linux__ -U__unix__ "$@"',
@@ -78,9 +75,7 @@ def assert_explained(result, code, *words):
         ("-ccbin ./killed -c counter.cpp", "NW642", ["memory", "-j"]),
         ("-ccbin ./crashes -c counter.cpp", "NW643", ["crashed"]),
         ("-c sample.cu", "NW645", ["helper_cuda.h", "cuda-samples"]),
-        ("-ptx random.cu", "NW646", ["thrust::random::normal_distribution"]),
-        ("-ptx half.cu", "NW647", ["-D__CUDA_NO_HALF2_OPERATORS__"]),
-        ("-arch=sm_80 -ptx atomic.cu", "NW648", ["__CUDA_ARCH__ < 600"]),
+        ("-ptx half.cu", "NW646", ["-D__CUDA_NO_HALF2_OPERATORS__"]),
     ],
 )
 def test_a_known_failure_is_explained(project, line, code, words):

@@ -167,7 +167,7 @@ Test(failures, of_half_operators_need_two_of_them)
     const char *head = "k.cu(3): error: more than one operator \"*\" matches these operands:\n"
                        "    function \"operator*(const __half &, const __half &)\"\n";
     CHECK("k.cu", str_format(arena, "%s    function \"operator*(__half, __half)\"", head),
-          "*NW647*NO_HALF_OPERATORS*");
+          "*NW646*NO_HALF_OPERATORS*");
     CHECK("k.cu", str_format(arena, "%s    built-in operator \"arithmetic * arithmetic\"", head),
           "");
 }

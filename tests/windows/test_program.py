@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import time
 
 import pytest
 import studio
@@ -41,3 +42,25 @@ def test_it_works_renamed_to_nvcc_ahead_on_path(windows):
     result = windows.run(r"D:\目录\nvcc.exe", "-G0", *COMPILE, env={"CUDA_PATH": None}).succeeds()
     assert "NW103" in result.said
     assert windows.host("k.obj").exists()
+
+
+def test_ending_nvccw_ends_the_compilers_and_spares_mspdbsrv(windows):
+    def running():
+        listing = windows.run(r"C:\windows\system32\wbem\wmic.exe", "process", "get", "name").out
+        names = listing.replace("\0", "").split()
+        return {"cicc.exe", "mspdbsrv.exe", "nvcc.exe"}.intersection(names)
+
+    def await_running(names):
+        deadline = time.monotonic() + 50
+        while running() != names:
+            assert time.monotonic() < deadline, running()
+
+    studio.install(windows, 2022).prompt()
+    server = windows.standin(r"D:\tools\mspdbsrv.exe", waits="yes")
+    windows.use_recorder(run=windows.standin(r"D:\tools\cicc.exe", run=server))
+    process, _ = windows.start(subprocess.list2cmdline([NVCCW, *COMPILE]))
+    await_running({"nvcc.exe", "cicc.exe", "mspdbsrv.exe"})
+    windows.run("taskkill", "/f", "/im", "nvccw.exe").succeeds()
+    process.wait(timeout=50)
+    await_running({"mspdbsrv.exe"})
+    windows.run("taskkill", "/f", "/im", "mspdbsrv.exe").succeeds()

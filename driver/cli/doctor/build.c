@@ -32,7 +32,7 @@ static void add_choice(Doctor *doctor)
             set_error(arena, finding, problem);
 
     Plan plan = doctor->toolkit ? planner_plan(&doctor->planner, (StrList){0}) : (Plan){0};
-    if (diagnostics_have_error(plan.diagnostics)) {
+    if (plan.diagnostics.items && diagnostics_have_error(plan.diagnostics)) {
         set_error(arena, finding, plan.diagnostics.items);
     } else if (doctor->toolkit) {
         Prober prober = doctor->planner.prober;

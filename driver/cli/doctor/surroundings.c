@@ -28,7 +28,7 @@ void examine_folders(Doctor *doctor)
 {
     const Call *call = doctor->call;
     Arena *arena = call->arena;
-    Folder temp = folders_for_temporaries(arena, &call->env).items[0];
+    Folder temp = folders_for_temporaries(arena, &call->env, false).items[0];
     add_folder(doctor->checkup, "temp", temp, temp.named_by);
 
     const char *path = call->settings.of[SETTING_CACHE_DIR].value;

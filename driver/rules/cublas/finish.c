@@ -47,6 +47,12 @@ static void merge(Plan *plan, StrList objects, StrList library, const char *outp
     add_nvcc_step(plan, words, library, output);
 }
 
+static const char *objcopy(const Plan *plan)
+{
+    const char *named = env_get_filled(&plan->env, "OBJCOPY");
+    return named ? named : "objcopy";
+}
+
 // Makes an object look like one without relocatable code, so that a program can hold several.
 static void hide_device_link(Plan *plan, const char *object, const char *output)
 {
@@ -61,17 +67,29 @@ static void hide_device_link(Plan *plan, const char *object, const char *output)
         "--rename-section=__nv_relfatbin=.nvccw_fatbin",
         "--rename-section=__nv_module_id=.nvccw_module_id",
     };
-    const char *objcopy = env_get_filled(&plan->env, "OBJCOPY");
     StrList step = {0};
-    strlist_push(plan->arena, &step, objcopy ? objcopy : "objcopy");
+    strlist_push(plan->arena, &step, objcopy(plan));
     for (size_t i = 0; i < COUNT_OF(words); i++)
         strlist_push(plan->arena, &step, words[i]);
     strlist_extend(plan->arena, &step, STRS(object, output));
     LIST_PUSH(plan->arena, &plan->finish.steps, step);
 }
 
-static void finish_object(Plan *plan, const char *object, StrList library)
+// nvcc knows an object by its suffix alone, and -o may give it any.
+static const char *as_input(Plan *plan, const char *output)
 {
+    if (str_matches_any(output, "*.o *.obj"))
+        return output;
+    const char *copy = scratch(plan, output, "own.o");
+    StrList step = {0};
+    strlist_extend(plan->arena, &step, STRS(objcopy(plan), output, copy));
+    LIST_PUSH(plan->arena, &plan->finish.steps, step);
+    return copy;
+}
+
+static void finish_object(Plan *plan, const char *output, StrList library)
+{
+    const char *object = as_input(plan, output);
     const char *linked = scratch(plan, object, "link.o"), *extras = scratch(plan, object, "lib.o"),
                *merged = scratch(plan, object, "all.o");
     bool is_debug = cmdline_has(&plan->line, OPTION_DEVICE_DEBUG);
@@ -80,8 +98,8 @@ static void finish_object(Plan *plan, const char *object, StrList library)
     // The final link keeps one section group of each name, hidden or not, so the library's go.
     merge(plan, STRS("-Xlinker", "--force-group-allocation", linked), library, extras);
     merge(plan, STRS(object, extras), (StrList){0}, merged);
-    hide_device_link(plan, merged, object);
-    strlist_push(plan->arena, &plan->finish.outputs, object);
+    hide_device_link(plan, merged, output);
+    strlist_push(plan->arena, &plan->finish.outputs, output);
 }
 
 static bool is_for_nobody(const Plan *plan)

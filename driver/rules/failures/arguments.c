@@ -65,7 +65,7 @@ static const char *suspicion(const Plan *plan, const Arg *input, const Arg *befo
     const char *word = input->value;
     if (failure_fits(word, STRS("\u2013*", "\u2014*", "\u2212*")))
         return str_format(arena, "retype %s with a plain hyphen, in place of its long dash", word);
-    if (line_word_is_among(word, NVCC_INPUTS))
+    if (str_matches_any(word, NVCC_INPUTS))
         return NULL;
     if (failure_fits(word, STRS("*.h", "*.hpp", "*.cuh")))
         return str_format(arena, "leave the header %s off the line, or compile it with -x cu",

@@ -47,6 +47,8 @@ void explain_32_bits(Plan *plan, Clue clue)
     bool is_windows = plan->env.platform == PLATFORM_WINDOWS;
     const Arg *flag = cmdline_last(&plan->line, OPTION_MACHINE);
     if (!flag || !str_equal(flag->value, "32"))
+        flag = cmdline_last(&plan->line, OPTION_M32);
+    if (!flag)
         flag = failure_passing(plan, STRS("-m32"));
     bool is_32_bit_host = processor && failure_fits(processor, STRS("i*86", "x86", "arm"));
     bool is_stated = str_starts_with(clue.text, "nvcc");

@@ -59,4 +59,4 @@ Explainer explain_separate_compilation, explain_device_symbol, explain_device_li
 // tools.c
 Explainer explain_mixed_toolkit, explain_missing_part, explain_out_of_memory, explain_crash;
 // old_code.c
-Explainer explain_sample_header, explain_thrust_experimental, explain_half_operator;
+Explainer explain_sample_header, explain_half_operator;

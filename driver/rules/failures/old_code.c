@@ -20,15 +20,6 @@ void explain_sample_header(Plan *plan, Clue clue)
             "port to helper_cuda.h, in the Common folder of NVIDIA's cuda-samples repository");
 }
 
-void explain_thrust_experimental(Plan *plan, Clue clue)
-{
-    StrList uses = STRS("*thrust::random::experimental*", "*thrust::experimental::normal_*",
-                        "*'thrust::*random' has no member 'experimental'*");
-    if (failure_fits(clue.text, uses) || failure_find(clue.sequel, uses))
-        plan_refuse(plan, "Thrust no longer has the namespace thrust::random::experimental",
-                    "write thrust::random::normal_distribution, without experimental::");
-}
-
 void explain_half_operator(Plan *plan, Clue clue)
 {
     Arena *arena = plan->arena;

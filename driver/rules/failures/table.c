@@ -249,28 +249,13 @@ const KnownFailure known_failures[] = {
         .explain = explain_sample_header,
     },
     {
-        {"NW646", "thrust-experimental", "the code uses thrust::random::experimental",
-         "The namespace held normal_distribution, which is now in thrust::random itself, and is\n"
-         "used in the same way.\n"},
-        {"*: error*namespace*", "*: error*experimental*"},
-        .explain = explain_thrust_experimental,
-    },
-    {
-        {"NW647", "half-operators", "the project's operators for __half clash with the toolkit's",
+        {"NW646", "half-operators", "the project's operators for __half clash with the toolkit's",
          "Early toolkits had no arithmetic operators for __half and __half2, so projects wrote\n"
          "their own. __CUDA_NO_HALF_OPERATORS__ and __CUDA_NO_HALF2_OPERATORS__ take all of the\n"
          "toolkit's away, which other code may be using, so nvccw does not define them for you.\n"},
         {"*: error: function 'operator*(*__half*' has already been defined*",
          "*: error: more than one operator*"},
         .explain = explain_half_operator,
-    },
-    {
-        {"NW648", "own-atomic-add", "the project's atomicAdd for double clashes with the toolkit's",
-         "Before sm_60 there was no atomicAdd for double, and NVIDIA's guide showed how to write\n"
-         "one.\n"},
-        {"*: error: function 'atomicAdd(double *, double)' has already been defined*"},
-        .cause = "the project defines atomicAdd for double, which the toolkit has from sm_60 on",
-        .fix = "put the project's under #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600",
     },
     {{NULL}, .explain = NULL},
 };

@@ -10,7 +10,9 @@ static void make_or_refuse(Plan *plan, const Folder *folder)
                     "creating it");
     } else if (folder->state == FOLDER_READ_ONLY) {
         const char *where =
-            path_join(arena, plan->env.platform, plan->env.folder, folder->obstacle);
+            str_equal(folder->obstacle, ".")
+                ? plan->env.folder
+                : path_join(arena, plan->env.platform, plan->env.folder, folder->obstacle);
         plan_refuse(plan, str_format(arena, "%s, but %s is not writable", need, where),
                     "build in a folder of your own, or get permission to write in that one");
     } else if (folder->state == FOLDER_BLOCKED) {
@@ -29,8 +31,8 @@ static void apply(Plan *plan)
 
 const Rule rule_output_folders = {
     {"NW110", "output-folders", "a folder that nvcc must write in is absent or not writable",
-     "nvcc creates no folders. nvccw creates those of -o, -odir, -MF and --keep-dir when the job\n"
-     "will write there, and names one that cannot be written.\n"},
+     "nvcc creates no folders. nvccw creates those of -o, -odir, -MF, /Fd and --keep-dir when the\n"
+     "job will write there, and names one that cannot be written.\n"},
     STAGE_BUILD,
     apply,
 };

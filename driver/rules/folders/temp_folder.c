@@ -1,5 +1,10 @@
 #include "rules/rule.h"
 
+#include <string.h>
+
+// Within the ANSI code page nvcc itself gets by, so this alone need not fail.
+static const char foreign_name[] = "has a name that nvcc's tools may not read";
+
 // Why nvcc cannot use a temp folder for this job, or NULL.
 static const char *fault_of(const Plan *plan, const Folder *folder)
 {
@@ -18,6 +23,10 @@ static const char *fault_of(const Plan *plan, const Folder *folder)
         return job->has_cuda_source && holds_intermediates ? "is empty" : NULL;
     if (folder->state != FOLDER_USABLE)
         return faults[folder->state];
+    if (plan->env.platform == PLATFORM_WINDOWS) // nvcc gives cmd.exe the path without quotes
+        return strpbrk(folder->path, " ,\"&^") ? "has a space, a comma, & or ^ in its name"
+               : str_is_ascii(folder->path)    ? NULL
+                                               : foreign_name;
     if (str_contains(folder->path, "\"") && runs_fatbinary && holds_intermediates)
         return "has a quote in its name";
     if (str_contains(folder->path, ",") && runs_fatbinary && holds_intermediates)
@@ -35,22 +44,29 @@ static void apply(Plan *plan)
         return;
     const char *cause =
         str_format(arena, "the temp folder [%s] (%s) %s", chosen->path, chosen->named_by, fault);
+    bool is_certain = fault != foreign_name || plan_await(plan, "*Could not open*tmpxft*");
     LIST_EACH (const Folder, spare, temps) {
         if (fault_of(plan, spare))
             continue;
         env_set(arena, &plan->env, chosen->named_by, spare->path);
-        plan_repair(plan, SEVERITY_NOTE, cause, str_format(arena, "using %s", spare->path));
+        plan_repair(plan, is_certain ? SEVERITY_NOTE : SEVERITY_DETAIL, cause,
+                    str_format(arena, "using %s", spare->path));
         return;
     }
-    plan_refuse(plan, cause,
-                str_format(arena, "set %s to a folder that you can write in", chosen->named_by));
+    if (is_certain)
+        plan_refuse(
+            plan, cause,
+            str_format(arena, "set %s to a folder that you can write in", chosen->named_by));
 }
 
 const Rule rule_temp_folder = {
     {"NW111", "temp-folder", "nvcc cannot use the temp folder",
      "nvcc writes its intermediate files in TMPDIR, and fails if that is absent, not writable or\n"
      "has a comma or a quote in its name. nvccw gives it the first usable one of /tmp, /var/tmp,\n"
-     "XDG_RUNTIME_DIR, /dev/shm and the working folder.\n"},
+     "XDG_RUNTIME_DIR, /dev/shm and the working folder.\n"
+     "\n"
+     "On Windows the variable is TEMP, where a space or a character outside ASCII is a fault too.\n"
+     "The spares are TMP, %LOCALAPPDATA%\\Temp, %SystemRoot%\\Temp, %PUBLIC% and the working folder.\n"},
     STAGE_BUILD,
     apply,
 };

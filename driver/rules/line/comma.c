@@ -41,11 +41,11 @@ static const char *last_word(const char *text)
 static bool continues(Arena *arena, const char *flag, const char *previous, const char *piece)
 {
     const char *word = str_until(arena, piece, " ");
-    if (line_word_is_among(flag, "-Wl -Wp -Wa"))
+    if (str_matches_any(flag, "-Wl -Wp -Wa"))
         return flag == last_word(previous) ||
-               !line_word_is_among(word, "-W* -f* -pthread -std=* -march=* -mtune=* -g");
+               !str_matches_any(word, "-W* -f* -pthread -std=* -march=* -mtune=* -g");
     return *flag == '-' && strchr(flag, '=') && isalnum((unsigned char)*word) &&
-           !line_word_is_among(word, NVCC_INPUTS " *.so.* */*");
+           !str_matches_any(word, NVCC_INPUTS " *.so.* */*");
 }
 
 static void add_escaped(Arena *arena, Buffer *value, const char *piece)

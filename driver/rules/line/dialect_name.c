@@ -7,7 +7,7 @@ static const char *standard_name(Arena *arena, const char *name)
         {"98", "03"}, {"0x", "11"}, {"1y", "14"}, {"1z", "17"},
         {"2a", "20"}, {"2b", "23"}, {"2c", "26"},
     };
-    if (!line_word_is_among(name, "c++* C++* gnu++*") && !str_is_number(name))
+    if (!str_matches_any(name, "c++* C++* gnu++*") && !str_is_number(name))
         return NULL;
     const char *year = str_is_number(name) ? name : str_after(name, "++");
     for (size_t i = 0; i < COUNT_OF(drafts); i++)
@@ -19,7 +19,7 @@ static const char *standard_name(Arena *arena, const char *name)
 
 static bool is_c(const char *name)
 {
-    return line_word_is_among(name, "c1* c2* c8* c9* gnu1* gnu2* gnu8* gnu9* iso9899:*");
+    return str_matches_any(name, "c1* c2* c8* c9* gnu1* gnu2* gnu8* gnu9* iso9899:*");
 }
 
 static void apply(Plan *plan)

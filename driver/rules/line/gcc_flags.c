@@ -29,7 +29,7 @@ static const GccFlag gcc_flags[] = {
 const GccFlag *gcc_flag_find(const char *word)
 {
     for (size_t i = 0; i < COUNT_OF(gcc_flags); i++)
-        if (line_word_is_among(word, gcc_flags[i].patterns))
+        if (str_matches_any(word, gcc_flags[i].patterns))
             return &gcc_flags[i];
     return NULL;
 }
@@ -39,7 +39,7 @@ static bool strands_value(const Plan *plan, const Arg *arg, const GccFlag *flag)
 {
     const Arg *next = arg + 1;
     return flag->takes_value && next < plan->line.args.items + plan->line.args.count &&
-           next->kind == ARG_INPUT && !line_word_is_among(next->value, NVCC_INPUTS);
+           next->kind == ARG_INPUT && !str_matches_any(next->value, NVCC_INPUTS);
 }
 
 Leaks gcc_flags_take(Plan *plan, Recipient recipient)

@@ -6,7 +6,7 @@
 typedef enum { FOR_COMPILER, FOR_LINKER } Recipient;
 
 typedef struct {
-    const char *patterns; // for line_word_is_among
+    const char *patterns; // for str_matches_any
     Recipient recipient;
     bool takes_value; // as the next word
 } GccFlag;

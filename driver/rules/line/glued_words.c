@@ -38,11 +38,11 @@ static bool is_first_whole(StrList words)
 static bool is_glued_input(Plan *plan, const Arg *arg, StrList words)
 {
     if (words.items[0][0] == '-') // a blank came first
-        return !line_word_is_among(arg->value, NVCC_INPUTS) || is_nvcc_option(words.items[0]);
-    if (!line_word_is_among(words.items[0], NVCC_INPUTS " *.so.*"))
+        return !str_matches_any(arg->value, NVCC_INPUTS) || is_nvcc_option(words.items[0]);
+    if (!str_matches_any(words.items[0], NVCC_INPUTS " *.so.*"))
         return false;
     const char *text = str_trim(plan->arena, arg->value);
-    return (!line_word_is_among(arg->value, NVCC_INPUTS) && !cmdline_has(&plan->line, OPTION_X)) ||
+    return (!str_matches_any(arg->value, NVCC_INPUTS) && !cmdline_has(&plan->line, OPTION_X)) ||
            plan_await(plan, str_format(plan->arena, "*%s*No such file*", text)) ||
            plan_await(plan, str_format(plan->arena, "*not open input file*%s*", text));
 }
@@ -62,7 +62,7 @@ static bool is_glued(Plan *plan, const Arg *arg, StrList words, bool is_forwarde
     // "-DFLAGS=-O2 -DA" is meant as it stands.
     return options[arg->option].can_join && arg->option != OPTION_LIBRARY && has_second_flag &&
            !str_contains(words.items[0], "=-") &&
-           line_word_is_among(words.items[1], "-I* -D* -L* -l* -isystem*") &&
+           str_matches_any(words.items[1], "-I* -D* -L* -l* -isystem*") &&
            (plan_await(plan, "*error*") != NULL);
 }
 

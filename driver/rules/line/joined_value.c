@@ -24,8 +24,7 @@ static void apply(Plan *plan)
         return;
     LIST_EACH (Arg, arg, plan->line.args) {
         for (size_t i = 0; i < COUNT_OF(joinable) && arg->kind == ARG_UNKNOWN_OPTION; i++) {
-            if (!line_word_is_among(arg->value, joinable[i].patterns) ||
-                !line_is_foreign(plan, arg))
+            if (!str_matches_any(arg->value, joinable[i].patterns) || !line_is_foreign(plan, arg))
                 continue;
             const char *name = joinable[i].name, *value = arg->value + strlen(joinable[i].prefix);
             cmdline_replace(arena, &plan->line, arg, *value ? STRS(name, value) : STRS(name));

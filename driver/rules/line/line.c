@@ -3,21 +3,7 @@
 #include "cmdline/words.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
-
-bool line_word_is_among(const char *word, const char *patterns)
-{
-    for (const char *at = patterns; *at; at += strspn(at, " ")) {
-        char pattern[64];
-        int length = (int)strcspn(at, " ");
-        snprintf(pattern, sizeof pattern, "%.*s", length, at);
-        if (str_matches(word, pattern))
-            return true;
-        at += length;
-    }
-    return false;
-}
 
 bool line_is_query(const Plan *plan)
 {

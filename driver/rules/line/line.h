@@ -8,9 +8,6 @@
     "*.cu *.c *.cc *.cpp *.cxx *.o *.obj *.a *.lib *.so *.res *.ptx *.cubin *.fatbin *.ltoir "     \
     "*.i *.ii *.s"
 
-// Whether `word` fits one of `patterns`, which are for str_matches and have spaces between.
-bool line_word_is_among(const char *word, const char *patterns);
-
 // nvcc answers --version and --help whatever unknown options and inputs stand beside them.
 bool line_is_query(const Plan *plan);
 // Whether the host's tools take gcc's flags, and the line is one that runs them.

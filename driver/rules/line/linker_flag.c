@@ -16,14 +16,14 @@ typedef struct {
 
 static bool is_library(const Arg *arg)
 {
-    return arg->kind == ARG_INPUT && line_word_is_among(arg->value, "*.a *.so *.so.*");
+    return arg->kind == ARG_INPUT && str_matches_any(arg->value, "*.a *.so *.so.*");
 }
 
 static void push_for_linker(const Link *link, StrList *words, const char *word)
 {
     Arena *arena = link->plan->arena;
     // nvcc puts all its inputs in one group, and only GNU ld lets groups nest.
-    if (link->is_direct && !line_word_is_among(word, "--start-group --end-group -( -)"))
+    if (link->is_direct && !str_matches_any(word, "--start-group --end-group -( -)"))
         strlist_push(arena, words, line_for_linker(arena, word));
     else
         strlist_extend(arena, words, STRS("-Xcompiler=-Xlinker", line_for_compiler(arena, word)));
@@ -74,7 +74,7 @@ static void apply(Plan *plan)
             link.is_direct = false;
     LIST_EACH (const Leak, leak, leaks) {
         forward(&link, leak);
-        if (plan->job.phase == PHASE_LINK && line_word_is_among(leak->arg->value, POSITIONAL)) {
+        if (plan->job.phase == PHASE_LINK && str_matches_any(leak->arg->value, POSITIONAL)) {
             first = first ? first : leak->arg;
             last = leak->arg;
         }

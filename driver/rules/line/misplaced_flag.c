@@ -3,9 +3,9 @@
 // -f and -m alone, -fini and -melf_x86_64 are the linker's own.
 static bool is_for_compiler(const char *word)
 {
-    return line_word_is_among(word, "-pthread* -f* -W* -m32 -m64 -m*=* -rdynamic -static-lib* "
-                                    "--coverage -std=* -pipe") &&
-           !line_word_is_among(word, "-f -fini* -Wl");
+    return str_matches_any(word, "-pthread* -f* -W* -m32 -m64 -m*=* -rdynamic -static-lib* "
+                                 "--coverage -std=* -pipe") &&
+           !str_matches_any(word, "-f -fini* -Wl");
 }
 
 static void apply(Plan *plan)

@@ -39,7 +39,7 @@ static void apply(Plan *plan)
             continue;
         const char *word = arg->words->text, *name = str_until(arena, word, "=");
         const char *proper = proper_name(arena, name);
-        if (!proper || str_equal(proper, name) || line_word_is_among(proper, "--version --help") ||
+        if (!proper || str_equal(proper, name) || str_matches_any(proper, "--version --help") ||
             !is_fatal(plan, arg))
             continue;
         cmdline_replace(arena, &plan->line, arg,

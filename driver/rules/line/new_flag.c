@@ -73,7 +73,7 @@ static void drop_from_fatbinary(Plan *plan, Arg *arg)
     Arena *arena = plan->arena;
     StrList pieces = str_split(arena, arg->value, ","), kept = {0};
     LIST_EACH (const char *, piece, pieces)
-        if (!line_word_is_among(*piece, "*-compress-mode=* *-compress-level=*"))
+        if (!str_matches_any(*piece, "*-compress-mode=* *-compress-level=*"))
             strlist_extend(arena, &kept, STRS("-Xfatbin", *piece));
     if (kept.count == 2 * pieces.count ||
         !plan_await(plan, "fatbinary*Unknown option '*compress-*"))

@@ -3,7 +3,7 @@
 static bool is_named_level(const Plan *plan, const Arg *arg)
 {
     return arg->option == OPTION_OPTIMIZE && plan->env.platform == PLATFORM_POSIX &&
-           line_word_is_among(arg->words->text, "-Os -Oz -Og -Ofast");
+           str_matches_any(arg->words->text, "-Os -Oz -Og -Ofast");
 }
 
 static void apply(Plan *plan)

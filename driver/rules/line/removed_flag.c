@@ -16,7 +16,7 @@ static void apply(Plan *plan)
     Arena *arena = plan->arena;
     LIST_EACH (const Arg, arg, plan->line.args) {
         for (size_t i = 0; i < COUNT_OF(removed_flags) && arg->kind == ARG_UNKNOWN_OPTION; i++) {
-            if (!line_word_is_among(arg->value, removed_flags[i].patterns) ||
+            if (!str_matches_any(arg->value, removed_flags[i].patterns) ||
                 !(line_await_nvcc_refusal(plan) || line_await_compiler_refusal(plan)))
                 continue;
             plan_refuse(plan,

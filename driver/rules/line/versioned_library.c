@@ -6,7 +6,7 @@ static bool is_versioned_library(const Plan *plan, const Arg *arg)
 {
     const char *version = str_after(path_name(plan->env.platform, arg->value), ".so.");
     return arg->kind == ARG_INPUT && version && isdigit((unsigned char)*version) &&
-           !line_word_is_among(arg->value, NVCC_INPUTS) && !line_is_new_value(plan, arg);
+           !str_matches_any(arg->value, NVCC_INPUTS) && !line_is_new_value(plan, arg);
 }
 
 static void apply(Plan *plan)
