@@ -22,7 +22,7 @@ __device__ unsigned records_reach; // how many records the longest search for a 
 #ifdef __CUDACC__
 INLINE Word unique_number()
 {
-    return mix(block_id() + (threadIdx.x | threadIdx.y << 10 | threadIdx.z << 20), clock64());
+    return mix(mix(block_id(), threadIdx.x | threadIdx.y << 10 | threadIdx.z << 20), clock64());
 }
 
 INLINE bool take(Settings &record, unsigned owner, unsigned probes)

@@ -5,6 +5,7 @@
 #include "sums.cuh"
 #ifdef __CUDACC__
 #include "tiles.cuh"
+#include "warp.cuh"
 #endif
 
 namespace nvccw
@@ -41,8 +42,10 @@ template <class T> INLINE void multiply_inline(const Gemm<T> &g)
 #ifdef __CUDACC__
     if (worth_a_job(g.alone_ns()) && spread_products<T>({{}, g, {}, {}, {}, 1}, g.alone_ns()))
         return;
+    if (multiply_together(g))
+        return;
 #endif
-    multiply_here(g);
+    multiply_alone(g);
 }
 
 template <class T> OUTLINE void multiply(Gemm<T> g)

@@ -16,6 +16,12 @@ constexpr int ARCH = __CUDA_ARCH__;
 constexpr int ARCH = 0;
 #endif
 
+// As many numbers as one instruction can load.
+template <class T> struct alignas(16) Run {
+    static constexpr int LENGTH = 16 / sizeof(T);
+    T numbers[LENGTH];
+};
+
 // Starts to copy one number to shared memory, or to write a zero there.
 template <class T> INLINE void start_copy(T *to, const T *from, bool exists)
 {
@@ -62,7 +68,7 @@ INLINE void matrix_step(double &c0, double &c1, double &c2, double &c3, double a
 }
 
 // A thread holds TM x TN sums, a warp is 8 x 4 threads, and a block is WM x WN warps.
-template <class T, int TM, int TN, int WM, int WN, int DEPTH, int STAGES, int RESIDENT, int OPT = 0>
+template <class T, int TM, int TN, int WM, int WN, int DEPTH, int STAGES, int RESIDENT>
 struct TileTask {
     static constexpr int THREADS = 32 * WM * WN, BLOCKS_PER_SM = RESIDENT;
     static constexpr int ROWS = 8 * TM * WM, COLUMNS = 4 * TN * WN;
@@ -108,12 +114,12 @@ struct TileTask {
             int limit = k_left > 0 ? rows_left : 0;
 #pragma unroll
             for (int x = 0; x < WIDTH; x += APART) {
-                const T *p = from + Long(x) * down;
-                if (OPT & 1)
-                    asm volatile("mad.wide.s32 %0, %1, %2, %3;"
-                                 : "=l"(p)
-                                 : "r"(down), "r"(int(x * sizeof(T))), "l"(from));
-                start_copy(panel + to + x, p, OPT & 2 ? k_left > 0 : x < limit);
+                // from + x * down. Left to itself, the compiler keeps each offset in registers.
+                const T *source;
+                asm volatile("mad.wide.s32 %0, %1, %2, %3;"
+                             : "=l"(source)
+                             : "r"(down), "r"(int(x * sizeof(T))), "l"(from));
+                start_copy(panel + to + x, source, x < limit);
             }
             from += Long(DEPTH) * across;
             k_left -= DEPTH;
@@ -158,21 +164,12 @@ struct TileTask {
                                     sums[column + 2][i + 1], a[i / 2].numbers[0],
                                     a[i / 2].numbers[1], b[j / 2].numbers[j % 2]);
                     }
-            } else if constexpr (OPT & 4) {
+            } else {
 #pragma unroll
                 for (int i = 0; i < TM; i++)
 #pragma unroll
                     for (int turn = 0; turn < TN; turn++) {
-                        int j = i % 2 && !(OPT & 8) ? TN - 1 - turn : turn;
-                        sums[j][i] += a[i / RUN].numbers[i % RUN] * b[j / RUN].numbers[j % RUN];
-                    }
-            } else {
-#pragma unroll
-                for (int j = 0; j < TN; j++)
-#pragma unroll
-                    for (int turn = 0; turn < TM; turn++) {
-                        int i = j % 2 && !(OPT & 8) ? TM - 1 - turn
-                                                    : turn; // to and fro reuses an operand
+                        int j = i % 2 ? TN - 1 - turn : turn; // to and fro reuses an operand
                         sums[j][i] = times_plus(
                             conjugate(a[i / RUN].numbers[i % RUN], g.a.conjugated),
                             conjugate(b[j / RUN].numbers[j % RUN], g.b.conjugated), sums[j][i]);
@@ -229,7 +226,7 @@ struct TileTask {
                     reading = reading == (STAGES - 1) * STAGE ? 0 : reading + STAGE;
                 }
                 operands[(step + 1) % 2].load(stages + reading, seat, (step + 1) % STEPS);
-                if (step == (OPT & 16 ? 2 : 0))
+                if (step == 0)
                     feed(writing);
                 operands[step % 2].multiply(sums, g);
             }
@@ -250,8 +247,7 @@ struct TileTask {
             if (column == j)
 #pragma unroll
                 for (int i = 0; i < TM; i++)
-                    mine[i / RUN * 8 * RUN + i % RUN] =
-                        OPT & 32 ? times(g.alpha, sums[column][i]) : sums[column][i];
+                    mine[i / RUN * 8 * RUN + i % RUN] = times(g.alpha, sums[column][i]);
         __syncthreads();
 
         constexpr int APART = THREADS / (4 * WN);
@@ -269,8 +265,8 @@ struct TileTask {
 #pragma unroll
         for (int i = 0, row = top + first; i < TM; i++, row += APART)
             if (row >= begin && row < end)
-                g.c.at(row, column) = blend(OPT & 32 ? number<T>(1) : g.alpha,
-                                            shared[line * LINE + row - top], g.beta, old[i]);
+                g.c.at(row, column) =
+                    blend(number<T>(1), shared[line * LINE + row - top], g.beta, old[i]);
         __syncthreads();
     }
 

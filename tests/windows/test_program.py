@@ -1,6 +1,8 @@
 """nvccw.exe as a Windows program: its file, arguments, exit codes and children."""
 
+import os
 import re
+import signal
 import subprocess
 import time
 
@@ -45,22 +47,18 @@ def test_it_works_renamed_to_nvcc_ahead_on_path(windows):
 
 
 def test_ending_nvccw_ends_the_compilers_and_spares_mspdbsrv(windows):
-    def running():
-        listing = windows.run(r"C:\windows\system32\wbem\wmic.exe", "process", "get", "name").out
-        names = listing.replace("\0", "").split()
-        return {"cicc.exe", "mspdbsrv.exe", "nvcc.exe"}.intersection(names)
-
-    def await_running(names):
+    def await_running(*names):
         deadline = time.monotonic() + 50
-        while running() != names:
-            assert time.monotonic() < deadline, running()
+        while (now := windows.running()).keys() != {*names}:
+            assert time.monotonic() < deadline, now
+            time.sleep(0.05)
+        return now
 
     studio.install(windows, 2022).prompt()
     server = windows.standin(r"D:\tools\mspdbsrv.exe", waits="yes")
     windows.use_recorder(run=windows.standin(r"D:\tools\cicc.exe", run=server))
     process, _ = windows.start(subprocess.list2cmdline([NVCCW, *COMPILE]))
-    await_running({"nvcc.exe", "cicc.exe", "mspdbsrv.exe"})
-    windows.run("taskkill", "/f", "/im", "nvccw.exe").succeeds()
+    tree = await_running("launch.exe", "nvccw.exe", "nvcc.exe", "cicc.exe", "mspdbsrv.exe")
+    os.kill(tree["nvccw.exe"], signal.SIGKILL)
     process.wait(timeout=50)
-    await_running({"mspdbsrv.exe"})
-    windows.run("taskkill", "/f", "/im", "mspdbsrv.exe").succeeds()
+    os.kill(await_running("mspdbsrv.exe")["mspdbsrv.exe"], signal.SIGKILL)

@@ -11,7 +11,7 @@ import shutil
 import struct
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
@@ -225,6 +225,17 @@ class Windows:
             if PureWindowsPath(program).name.lower() == name:
                 calls.append(Call(program, folder, args, {k.upper(): v for k, _, v in pairs}))
         return calls
+
+    def running(self):
+        """The programs from drive D: that are running, by name, with their Linux process ids."""
+        found = {}
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                program = (process / "cmdline").read_bytes().partition(b"\0")[0].decode()
+                is_ours = bytes(self.prefix.path) + b"\0" in (process / "environ").read_bytes()
+                if is_ours and program.startswith("D:"):
+                    found[PureWindowsPath(program).name] = int(process.name)
+        return found
 
     def start(self, line, env=None, cwd=None, **popen):
         """Starts a raw command line. A value of None in `env` unsets that variable."""

@@ -128,6 +128,40 @@ void test_crowd(int blocks, int threads, int every, int n)
     CHECK(kernels_pass());
 }
 
+// A warp pools the products of its threads, unless one of them differs in the way that `odd` names.
+enum Odd { NONE, SHAPE, SCALAR, TRANSPOSE, STACK, ABSENT, ODDITIES };
+
+__global__ void neighbours(float *memory, Odd odd, bool lower)
+{
+    constexpr int SIDE = 7, ROOM = SIDE * SIDE;
+    bool is_odd = threadIdx.x % 32 == 13;
+    float stack[2 * ROOM], *a = memory + (blockIdx.x * blockDim.x + threadIdx.x) * 2 * ROOM;
+    a = is_odd && odd == STACK ? stack : a;
+    float *c = a + ROOM, alpha = is_odd && odd == SCALAR ? 3 : 2, beta = -1;
+    int n = is_odd && odd == SHAPE ? 4 : 5, k = 3;
+    bool flipped = is_odd && odd == TRANSPOSE;
+    cublasOperation_t op = flipped ? CUBLAS_OP_T : N, other = flipped ? N : CUBLAS_OP_T;
+    fill(a, ROOM, blockIdx.x + threadIdx.x);
+    for (int i = 0; i < ROOM; i++)
+        c[i] = i;
+    cublasHandle_t handle = new_handle();
+    __syncthreads();
+    if (is_odd && odd == ABSENT)
+        return;
+    EXPECT(!(
+        lower
+            ? cublasSsyrk(handle, CUBLAS_FILL_MODE_LOWER, op, n, k, &alpha, a, SIDE, &beta, c, SIDE)
+            : cublasSgemm(handle, op, other, n, n, k, &alpha, a, SIDE, a, SIDE, &beta, c, SIDE)));
+    for (int place = 0; place < ROOM; place++) {
+        int i = place % SIDE, j = place / SIDE;
+        float sum = 0;
+        for (int l = 0; l < k; l++)
+            sum += flipped ? a[l + i * SIDE] * a[l + j * SIDE] : a[i + l * SIDE] * a[j + l * SIDE];
+        bool is_written = i < n && j < n && (!lower || i >= j);
+        EXPECT(c[place] == (is_written ? alpha * sum - place : place));
+    }
+}
+
 __global__ void nothing()
 {
 }
@@ -165,6 +199,9 @@ int main()
     RUN(invert_on_the_stack<<<40, 256>>>());
     for (int round = 0; round < 8; round++) // more handles in all than there are records
         RUN(settings_are_each_handles_own<<<400, 256>>>());
+    for (int odd = NONE; odd < ODDITIES; odd++)
+        for (bool lower : {false, true})
+            RUN(neighbours<<<5, 32 + 32 + 19>>>(x, Odd(odd), lower));
     test_crowd(4 * multiprocessors(), 1024, 1, 6);
     test_crowd(2 * multiprocessors(), 1024, 1024, 72);
     test_crowd(3 * multiprocessors(), 1024, 300, 140);
