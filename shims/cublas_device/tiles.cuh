@@ -67,6 +67,14 @@ INLINE void matrix_step(double &c0, double &c1, double &c2, double &c3, double a
 #endif
 }
 
+// Where tiles would leave multiprocessors idle, each is cut along k into slices, which add to c in
+// turn. Slices are claimed in order, so the one that is waited for is always running.
+struct Cut {
+    unsigned tiles_down, tiles_across, tiles, slices;
+    int slice_depth;
+    float time; // in multiplications of one multiprocessor
+};
+
 // A thread holds TM x TN sums, a warp is 8 x 4 threads, and a block is WM x WN warps.
 template <class T, int TM, int TN, int WM, int WN, int DEPTH, int STAGES, int RESIDENT>
 struct TileTask {
@@ -178,23 +186,36 @@ struct TileTask {
         }
     };
 
-    // Where tiles would leave multiprocessors idle, each is cut along k into slices, which add to c
-    // in turn. Slices are claimed in order, so the one that is waited for is always running.
     GemmBatch<T> batch;
-    unsigned tiles_down, tiles_across, tiles, slices = 1;
-    int slice_depth;
+    Cut cut;
 
-    INLINE explicit TileTask(const GemmBatch<T> &batch)
-        : batch(batch), tiles_down(pieces(batch.first.m, ROWS)),
-          tiles_across(pieces(batch.first.n, COLUMNS)),
-          tiles(tiles_down * tiles_across * batch.count), slice_depth(batch.first.k)
+    // Apart from its caller, which is short of registers: inlined there, the just-in-time compiler
+    // of driver 580 loses an instruction, and most tiles with it.
+    static OUTLINE Cut best_cut(unsigned m, unsigned n, int k, unsigned count)
     {
-    }
-
-    INLINE void slice(int count)
-    {
-        slice_depth = pieces(batch.first.k, count * DEPTH) * DEPTH;
-        slices = pieces(batch.first.k, slice_depth);
+        constexpr int MOST_SLICES = 8, LEAST_DEPTH = 128;
+        constexpr float ENDS = 48;   // starting and writing a tile, as a length of k
+        constexpr float TURN = 6e5f; // waiting for the slice before
+        float sms = most(multiprocessors() - 1, 1u); // the caller's own may take no tile
+        Cut cut = {pieces<unsigned>(m, ROWS), pieces<unsigned>(n, COLUMNS), 0, 1, k, INFINITY};
+        cut.tiles = cut.tiles_down * cut.tiles_across * count;
+#pragma unroll 1
+        for (int slices = 1;; slices++) {
+            float each = ceilf(__fdividef(cut.tiles * slices, sms) - 0.001f);
+            if (each > BLOCKS_PER_SM)
+                each = ceilf(each / BLOCKS_PER_SM - 0.001f) * BLOCKS_PER_SM;
+            float time =
+                each * ROWS * COLUMNS * (__fdividef(k, slices) + ENDS) + TURN * (slices - 1);
+            if (time < cut.time)
+                cut.time = time, cut.slices = slices;
+            if (slices == MOST_SLICES || k <= slices * LEAST_DEPTH || cut.tiles > Job::TURNS)
+                break;
+        }
+        if (cut.slices > 1) {
+            cut.slice_depth = pieces<int>(k, cut.slices * DEPTH) * DEPTH;
+            cut.slices = pieces(k, cut.slice_depth);
+        }
+        return cut;
     }
 
     static INLINE void accumulate(T (&sums)[TN][TM], const Gemm<T> &g, int top, int left, T *stages)
@@ -272,6 +293,7 @@ struct TileTask {
 
     INLINE void compute(unsigned claim, Shared &shared, Job &job) const
     {
+        auto [tiles_down, tiles_across, tiles, slices, slice_depth, time] = cut;
         unsigned tile = claim % tiles, slice = claim / tiles;
         Gemm<T> g = batch.item(tile / tiles_down / tiles_across);
         int top = tile % tiles_down * ROWS, left = tile / tiles_down % tiles_across * COLUMNS;
@@ -312,39 +334,16 @@ template <> struct Tiling<double> {
     static constexpr float GAIN = 1.15f;
 };
 
-// Slices the task in the best way, and returns its time in multiplications of one multiprocessor.
-template <class Task> INLINE float plan(Task &task)
-{
-    constexpr int MOST_SLICES = 8, LEAST_DEPTH = 128;
-    constexpr float ENDS = 48;                   // starting and writing a tile, as a length of k
-    constexpr float TURN = 6e5f;                 // waiting for the slice before
-    float sms = most(multiprocessors() - 1, 1u); // the caller's own may take no tile
-    int k = task.batch.first.k, best = 1;
-    float best_time = INFINITY;
-#pragma unroll 1
-    for (int slices = 1;; slices++) {
-        float each = ceilf(__fdividef(task.tiles * slices, sms) - 0.001f);
-        if (each > Task::BLOCKS_PER_SM)
-            each = ceilf(each / Task::BLOCKS_PER_SM - 0.001f) * Task::BLOCKS_PER_SM;
-        float time = each * Task::ROWS * Task::COLUMNS * (__fdividef(k, slices) + ENDS) +
-                     TURN * (slices - 1);
-        if (time < best_time)
-            best_time = time, best = slices;
-        if (slices == MOST_SLICES || k <= slices * LEAST_DEPTH || task.tiles > Job::TURNS)
-            break;
-    }
-    if (best > 1)
-        task.slice(best);
-    return best_time;
-}
-
 template <class T> INLINE bool spread_tiles(const GemmBatch<T> &batch, float alone_ns)
 {
-    typename Tiling<T>::Small small(batch);
-    typename Tiling<T>::Large large(batch);
-    if (plan(large) < plan(small) * Tiling<T>::GAIN)
-        return spread(large, large.tiles * large.slices, alone_ns);
-    return spread(small, small.tiles * small.slices, alone_ns);
+    using Small = typename Tiling<T>::Small;
+    using Large = typename Tiling<T>::Large;
+    const Gemm<T> &g = batch.first;
+    Cut small = Small::best_cut(g.m, g.n, g.k, batch.count);
+    Cut large = Large::best_cut(g.m, g.n, g.k, batch.count);
+    if (large.time < small.time * Tiling<T>::GAIN)
+        return spread(Large{batch, large}, large.tiles * large.slices, alone_ns);
+    return spread(Small{batch, small}, small.tiles * small.slices, alone_ns);
 }
 
 } // namespace nvccw

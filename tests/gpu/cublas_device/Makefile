@@ -6,7 +6,7 @@ BUILD ?= $(ROOT)/build/gpu/cublas_device
 PROGRAMS := $(addprefix $(BUILD)/,routines callers children)
 HOST_OPTIMISATION ?= -O2
 
-.PHONY: all run memcheck run-cpu
+.PHONY: all run run-one memcheck run-cpu
 all: $(PROGRAMS)
 
 include library.mk
@@ -15,15 +15,19 @@ $(BUILD)/%.o: %.cu $(wildcard *.h) $(SHIM)/cublas_device.h
 	@mkdir -p $(@D)
 	$(NVCC) $(DEVICE_CALLS) $(HOST_OPTIMISATION) -Xcompiler -Wall,-fcx-limited-range -c $< -o $@
 
-run: all
-	$(BUILD)/routines kernel
+# A line without -arch leaves a new GPU to the driver's compiler, which has faults of its own.
+run: run-one
 	$(BUILD)/routines nvidia
+	$(MAKE) BUILD=$(BUILD)/ptx ARCH=-arch=compute_75 run-one
+
+run-one: all
+	$(BUILD)/routines kernel
 	$(BUILD)/callers
 	$(BUILD)/children
 
 memcheck: all
 	for program in $(PROGRAMS); do \
-	    compute-sanitizer --tool memcheck --error-exitcode 1 $$program || exit; done
+	    MEMCHECK=1 compute-sanitizer --tool memcheck --error-exitcode 1 $$program || exit; done
 
 CUDA_INCLUDE ?= /usr/local/cuda/include
 CPU_FLAGS := -std=c++17 -Wall -Wextra -Werror -Wno-unknown-pragmas -fsanitize=address \

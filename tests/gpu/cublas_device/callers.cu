@@ -204,8 +204,9 @@ int main()
             RUN(neighbours<<<5, 32 + 32 + 19>>>(x, Odd(odd), lower));
     test_crowd(4 * multiprocessors(), 1024, 1, 6);
     test_crowd(2 * multiprocessors(), 1024, 1024, 72);
-    test_crowd(3 * multiprocessors(), 1024, 300, 140);
-    test_crowd(multiprocessors() / 2, 32, 3, 100);
+    int slowdown = under_memcheck() ? 3 : 1;
+    test_crowd(3 * multiprocessors(), 1024, 300, 140 / slowdown);
+    test_crowd(multiprocessors() / 2, 32, 3, 100 / slowdown);
     RUN(queue_exhausted<<<1, 1>>>(x, y, 64));
     return summary("callers");
 }

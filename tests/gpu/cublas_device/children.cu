@@ -40,8 +40,11 @@ __global__ void every_kind_of_child(float *all)
     EXPECT(sums_to(x, 64, 256));
     EXPECT(!cudaMemsetAsync(x, 0, 64 * sizeof *x));
     EXPECT(sums_to(x, 64, 0));
+}
 
-    // A launch that fails leaves nothing to wait for, and its error is still there afterwards.
+// It leaves nothing to wait for, and its error is still there afterwards.
+__global__ void failed_launch(float *x)
+{
     slowly_set<<<1, 5000>>>(x, 5);
     EXPECT(!cudaDeviceSynchronize() && sums_to(x, 64, 0));
     EXPECT(cudaGetLastError() != cudaSuccess);
@@ -194,6 +197,8 @@ int main()
     require_gpu();
     Zeroed<float> x(1 << 16);
     RUN(every_kind_of_child<<<20, 1>>>(x));
+    if (!under_memcheck()) // which objects to any such launch, in NVIDIA's own code
+        RUN(failed_launch<<<20, 1>>>(x));
     RUN(another_threads_children<<<1, 128>>>(x));
     RUN(nested<<<1, 1>>>(x, 4));
     RUN(flood<<<1, 1>>>(x, 6000));

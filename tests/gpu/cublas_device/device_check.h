@@ -34,6 +34,11 @@ static __device__ cublasHandle_t new_handle()
     return handle;
 }
 
+inline bool under_memcheck()
+{
+    return std::getenv("MEMCHECK") != nullptr;
+}
+
 inline int multiprocessors()
 {
     int count;

@@ -37,10 +37,10 @@ template <class Term> Exact sum(int count, Term term)
     return total;
 }
 
-// How far rounding can take a sum of n random products.
+// How far rounding can take a sum of n products. Those on the diagonal of syrk do not cancel.
 inline double growth(int n)
 {
-    return 2 + n / 8.0;
+    return 2 + n / 4.0;
 }
 
 template <class T> void test_gemv(int m, int n, int inc, cublasOperation_t op, Scalars scalars)

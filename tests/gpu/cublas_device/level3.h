@@ -159,6 +159,7 @@ template <class T> void test_products()
     if (on_gpu) {
         test_gemm<T>({2041, 2035, 35}, N, N, RANDOM);
         test_gemm<T>({2041, 2035, 9}, CUBLAS_OP_C, CUBLAS_OP_T, ZERO_BETA);
+        test_gemm<T>({1020, 1021, 520}, N, N, ZERO_BETA); // the same tiles, in slices
     }
 }
 
