@@ -11,6 +11,8 @@ static const char usage[] =
     "\n"
     "  nvccw ARGS...          run nvcc with ARGS, repaired where they would fail\n"
     "  nvccw explain ARGS...  print that command and each change, and run nothing\n"
+    "  nvccw doctor [--json]  check this machine's toolkits, compilers, GPU and folders\n"
+    "  nvccw setup DIR        make a stand-in toolkit root, with scripts that activate it\n"
     "  nvccw help [TOPIC]     this page, or the story behind a message's code or name\n"
     "  nvccw version          nvccw's release (--version and --help are nvcc's)\n"
     "\n"
@@ -85,6 +87,10 @@ Exit command_help(Call *call, StrList args)
 
     const char *wanted = args.items[0];
     const Topic *topic = topics_find(all, wanted);
+    if (!topic && str_matches_any(wanted, "doctor explain help setup version -h --help")) {
+        stream_print(STREAM_OUT, usage);
+        return exit_success;
+    }
     if (!topic)
         return call_fail(call, &topics[TOPIC_USAGE],
                          str_format(arena, "there is no topic '%s'; did you mean '%s'?", wanted,

@@ -4,10 +4,7 @@
 
 Arg *cmdline_last(const Cmdline *line, OptionId option)
 {
-    for (size_t i = line->args.count; i > 0; i--)
-        if (line->args.items[i - 1].option == option)
-            return &line->args.items[i - 1];
-    return NULL;
+    return line->last[option];
 }
 
 bool cmdline_has(const Cmdline *line, OptionId option)

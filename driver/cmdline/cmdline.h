@@ -39,6 +39,7 @@ typedef struct {
     Platform platform;
     FileReader *read;
     LIST(Arg) args;
+    Arg **last; // by option, for cmdline_last
     // Set when part of the line is unknown to us, which forbids judging or editing the rest.
     const char *obscurity;
     bool is_doomed; // and nvcc is certain to fail on that part, without saying why

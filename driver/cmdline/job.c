@@ -46,8 +46,8 @@ static int dialect_year(const char *name)
 Job job_of(const Cmdline *line)
 {
     const char *last[OPTION_COUNT] = {0};
-    LIST_EACH (const Arg, arg, line->args)
-        last[arg->option] = arg->value;
+    for (int id = 0; id < OPTION_COUNT; id++)
+        last[id] = line->last[id] ? line->last[id]->value : NULL;
 
     Job job = {
         .is_rehearsal = last[OPTION_DRYRUN] || last[OPTION_CLEAN_TARGETS],

@@ -19,7 +19,8 @@ typedef struct {
 
 static int compare_name(Name name, const char *other)
 {
-    int order = strncmp(name.text, other, name.length);
+    int order = *name.text - *other; // which settles most, without a call
+    order = order ? order : strncmp(name.text, other, name.length);
     return order ? order : -(other[name.length] != '\0');
 }
 

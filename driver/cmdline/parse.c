@@ -144,6 +144,9 @@ void parse_words(Arena *arena, Cmdline *line, Words words)
     line->args.count = 0;
     line->args.items = list_reserve(arena, NULL, 0, words.count, &line->args.capacity, sizeof(Arg));
     parse_scope(&(Parser){.arena = arena, .line = line}, words);
+    line->last = arena_alloc(arena, OPTION_COUNT * sizeof *line->last);
+    LIST_EACH (Arg, arg, line->args)
+        line->last[arg->option] = arg;
 }
 
 static void push_variable(Parser *parser, Words *words, const Env *env, const Origin *origin)

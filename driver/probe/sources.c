@@ -10,7 +10,7 @@ typedef struct {
     size_t looks, bytes; // a look is one path tried
 } Budget;
 
-// For each source, with its headers. docs/device-cublas.md states them.
+// For each source, with its headers. docs/limits.md states the second.
 static const Budget glance_budget = {48, 256 << 10}, scan_budget = {4096, 4 << 20};
 
 enum { LARGEST_LIBRARY = 512 << 20 };

@@ -2,10 +2,16 @@
 
 #include <string.h>
 
-// The value of a macro in -dM's listing, or NULL.
+// The value of a macro in -dM's listing, or NULL. Every line there begins alike, which would make
+// a search for the whole of it slow.
 static const char *macro(Arena *arena, const char *output, const char *name)
 {
-    return str_after(output, str_format(arena, "#define %s ", name));
+    const char *line = str_format(arena, "#define %s ", name);
+    size_t common = strlen("#define __");
+    for (const char *at = output; (at = strstr(at, line + common)); at++)
+        if ((size_t)(at - output) >= common && str_starts_with(at - common, line))
+            return at - common + strlen(line);
+    return NULL;
 }
 
 static int number(Arena *arena, const char *output, const char *name)

@@ -47,14 +47,17 @@ struct Reference {
             each = each->next;
         return each;
     }
-    // The driver's handle for it, on the current device.
+    // The driver's handle for it, on the current device. Null if no kernel uses it, since the
+    // compiler then leaves it out.
     cudaError_t open(const char *getter, void **handle) const
     {
         cudaFunction_t function;
         void *module;
         NVCCW_TRY(cudaGetFuncBySymbol(&function, kernel));
         NVCCW_TRY(call_driver("cuFuncGetModule", &module, function));
-        return call_driver(getter, handle, module, name);
+        *handle = 0;
+        cudaError_t status = call_driver(getter, handle, module, name);
+        return status == cudaErrorSymbolNotFound ? cudaSuccess : status;
     }
 };
 

@@ -29,7 +29,7 @@ inline cudaError_t cudaBindSurfaceToArray(const surfaceReference *variable, cuda
     if (!reference)
         return cudaErrorInvalidSurface;
     NVCCW_TRY(reference->open("cuModuleGetSurfRef", &handle));
-    return nvccw::call_driver("cuSurfRefSetArray", handle, array, 0);
+    return handle ? nvccw::call_driver("cuSurfRefSetArray", handle, array, 0) : cudaSuccess;
 }
 
 inline cudaError_t cudaBindSurfaceToArray(const surfaceReference &variable, cudaArray_const_t array,

@@ -102,6 +102,8 @@ template <class Attach> cudaError_t bind_texture(const textureReference *variabl
     if (!reference)
         return cudaErrorInvalidTexture;
     NVCCW_TRY(reference->open("cuModuleGetTexRef", &handle));
+    if (!handle)
+        return cudaSuccess;
     NVCCW_TRY(attach(handle));
     reference->is_bound = true;
     return apply_settings(*reference, handle);
@@ -151,6 +153,8 @@ inline cudaError_t cudaBindTexture(size_t *offset, const textureReference *varia
                                    size_t size = UINT_MAX)
 {
     using nvccw::call_driver;
+    if (offset)
+        *offset = 0;
     return nvccw::bind_texture(variable, [=](void *handle) -> cudaError_t {
         nvccw::Layout layout = nvccw::layout_of(*element, 0, 0);
         size_t shift = 0;

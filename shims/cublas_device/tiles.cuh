@@ -31,7 +31,12 @@ template <class T> INLINE void start_copy(T *to, const T *from, bool exists)
                      unsigned(__cvta_generic_to_shared(to))),
                  "l"(from), "n"(sizeof(T)), "r"(int(exists)));
 #else
-    *to = exists ? *from : T{};
+    T number = {};
+    if (exists) {
+        __builtin_assume(__isGlobal(from)); // or each load would wait for the store before it
+        number = *from;
+    }
+    *to = number;
 #endif
 }
 

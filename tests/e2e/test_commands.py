@@ -32,3 +32,8 @@ def test_version_is_nvccws_and_the_flags_are_nvccs(project):
     assert re.fullmatch(r"nvccw \d+\.\d+\.\d+\n", project.nvccw("version").out)
     project.assert_left_alone("--version")
     project.assert_left_alone("--help")
+
+
+def test_help_names_every_command(project):
+    for command in "explain", "doctor", "setup", "help", "version":
+        assert f"  nvccw {command} " in project.nvccw("help", command).succeeds().out

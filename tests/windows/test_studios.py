@@ -1,5 +1,6 @@
 """Finding Visual Studio, choosing a toolset, and giving nvcc that toolset's variables."""
 
+import json
 import subprocess
 
 import pytest
@@ -195,3 +196,11 @@ def test_toolkits_are_found_by_their_variables_and_in_the_install_folder(windows
     windows.host(rf"{PROGRAMS}\NVIDIA GPU Computing Toolkit\CUDA\v11.8").rename(windows.host("v"))
     moved = bare | {"CUDA_PATH_V11_8": r"D:\src\v", "NVCCW_TOOLKIT": "11.8"}
     assert "release 11.8" in windows.nvccw("--version", env=moved).out
+
+
+def test_doctor_judges_every_toolset(windows):
+    vs = studio.install(windows.use_nvidia(), 2026, V145, V143)
+    found = json.loads(windows.nvccw("doctor", "--json").out)
+    verdicts = {path: pair["supported"] for pair in found["pairs"] for path in pair["compilers"]}
+    assert verdicts == {rf"{vs.bin(V145)}\cl.exe": False, rf"{vs.bin(V143)}\cl.exe": True}
+    assert "19.44" in found["chosen"]["summary"]

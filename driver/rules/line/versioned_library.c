@@ -4,8 +4,10 @@
 
 static bool is_versioned_library(const Plan *plan, const Arg *arg)
 {
+    if (arg->kind != ARG_INPUT)
+        return false;
     const char *version = str_after(path_name(plan->env.platform, arg->value), ".so.");
-    return arg->kind == ARG_INPUT && version && isdigit((unsigned char)*version) &&
+    return version && isdigit((unsigned char)*version) &&
            !str_matches_any(arg->value, NVCC_INPUTS) && !line_is_new_value(plan, arg);
 }
 

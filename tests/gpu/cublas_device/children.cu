@@ -197,7 +197,7 @@ int main()
     require_gpu();
     Zeroed<float> x(1 << 16);
     RUN(every_kind_of_child<<<20, 1>>>(x));
-    if (!under_memcheck()) // which objects to any such launch, in NVIDIA's own code
+    if (!under_memcheck())
         RUN(failed_launch<<<20, 1>>>(x));
     RUN(another_threads_children<<<1, 128>>>(x));
     RUN(nested<<<1, 1>>>(x, 4));

@@ -34,6 +34,8 @@ static __device__ cublasHandle_t new_handle()
     return handle;
 }
 
+// For a launch that will fail, CUDA's device runtime hands out a parameter buffer that memcheck
+// does not know. It objects to that in any program, so such cases are left out under it.
 inline bool under_memcheck()
 {
     return std::getenv("MEMCHECK") != nullptr;
