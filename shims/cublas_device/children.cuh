@@ -4,7 +4,7 @@
 // by a marker kernel that counts it off again.
 #pragma once
 
-#include "thread.cuh"
+#include "handles.cuh"
 
 #include <stdio.h>
 
@@ -132,8 +132,25 @@ template <class Enqueue> INLINE cudaError_t track(cudaStream_t &stream, Enqueue 
     }
 NVCCW_STREAM_WORK(TRACKED)
 
+// Counts whatever `stream` holds as one more child.
+static OUTLINE cudaError_t count_stream(cudaStream_t stream)
+{
+    return track(stream, [] { return cudaSuccess; });
+}
+
+__device__ cudaError_t wait_before_call(cublasHandle_t handle)
+{
+    if (UNCOUNTED_LAUNCHES)
+        if (Settings *settings = find_settings(handle, false); settings && settings->stream)
+            if (cudaError_t error = count_stream(settings->stream))
+                return error;
+    return nvccw_wait_for_children();
+}
+
 extern "C" __device__ cudaError_t nvccw_wait_for_children(void)
 {
+    if (UNCOUNTED_LAUNCHES && (count_stream(nullptr) || count_stream(cudaStreamPerThread)))
+        return cudaErrorLaunchPendingCountExceeded;
     Word block = block_id();
     for (unsigned probe = 0, reach = ledger_reach; probe < reach; probe++) {
         const Word &entry = ledger[(block + probe) % LEDGER_SIZE];

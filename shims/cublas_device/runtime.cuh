@@ -17,6 +17,15 @@ template <class N> INLINE N fresh(const N &word)
 // Zero until some block has launched a child kernel. See children.cuh.
 extern __device__ unsigned ledger_reach;
 
+// Whether the program has an object that launches kernels without cublas_device.h.
+#ifdef NVCCW_UNCOUNTED_LAUNCHES
+constexpr bool UNCOUNTED_LAUNCHES = true;
+#else
+constexpr bool UNCOUNTED_LAUNCHES = false;
+#endif
+
+__device__ cudaError_t wait_before_call(cublasHandle_t handle);
+
 INLINE unsigned multiprocessors()
 {
     unsigned count;
@@ -158,7 +167,7 @@ INLINE cublasStatus_t admit(cublasHandle_t handle, bool valid = true)
     if (!valid)
         return CUBLAS_STATUS_INVALID_VALUE;
 #ifdef __CUDACC__
-    if (ledger_reach && nvccw_wait_for_children() != cudaSuccess)
+    if ((UNCOUNTED_LAUNCHES || ledger_reach) && wait_before_call(handle) != cudaSuccess)
         return CUBLAS_STATUS_EXECUTION_FAILED;
 #endif
     return CUBLAS_STATUS_SUCCESS;

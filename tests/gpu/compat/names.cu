@@ -67,7 +67,7 @@ static void test_thrust()
 {
     thrust::device_vector<int> values(10);
     thrust::sequence(values.begin(), values.end());
-    EXPECT(thrust::count_if(values.begin(), values.end(), thrust::identity<int>()), 9);
+    EXPECT(thrust::count_if(values.begin(), values.end(), thrust::identity<bool>()), 9);
     EXPECT(thrust::count_if(values.begin(), values.end(), thrust::not1(Square())), 1);
     EXPECT(thrust::not2(Below())(2, 1), true);
 
