@@ -42,21 +42,42 @@ INLINE void rest(unsigned ns)
 #endif
 }
 
+constexpr unsigned GATES = 4096;
+__device__ unsigned gates[GATES];
+
+// CUDA's device runtime can hang if a thread enters it while another of its warp, on a different
+// path, is still inside. So a warp's threads take turns, and leave together as they came.
+template <class Work> INLINE void in_turn(Work work)
+{
+#if __CUDA_ARCH__ >= 700
+    unsigned thread = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+    unsigned &gate = gates[mix(block_id(), thread / 32) % GATES], company = __activemask();
+    while (atomicExch(&gate, 1))
+        rest(200);
+    work();
+    atomicExch(&gate, 0);
+    __syncwarp(company);
+#else
+    work(); // a warp runs one path to its end
+#endif
+}
+
 // Launches `kernel` with the parameters that `fill` writes. A full queue is our own affair, so
 // the failure is not left behind for the user's cudaGetLastError.
 template <class Fill>
 INLINE bool launch(const void *kernel, unsigned blocks, unsigned threads, cudaStream_t stream,
                    Fill fill)
 {
-    bool had_error = cudaPeekAtLastError() != cudaSuccess;
-    if (void *parameters = cudaGetParameterBufferV2((void *)kernel, blocks, threads, 0)) {
-        fill(parameters);
-        if (cudaLaunchDeviceV2(parameters, stream) == cudaSuccess)
-            return true;
-    }
-    if (!had_error)
+    bool had_error = cudaPeekAtLastError() != cudaSuccess, is_launched = false;
+    in_turn([&] {
+        if (void *parameters = cudaGetParameterBufferV2((void *)kernel, blocks, threads, 0)) {
+            fill(parameters);
+            is_launched = cudaLaunchDeviceV2(parameters, stream) == cudaSuccess;
+        }
+    });
+    if (!is_launched && !had_error)
         cudaGetLastError();
-    return false;
+    return is_launched;
 }
 
 #endif

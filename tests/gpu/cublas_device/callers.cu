@@ -207,6 +207,7 @@ int main()
     int slowdown = under_memcheck() ? 3 : 1;
     test_crowd(3 * multiprocessors(), 1024, 300, 140 / slowdown);
     test_crowd(multiprocessors() / 2, 32, 3, 100 / slowdown);
+    test_crowd(multiprocessors() / 2, 32, 1, 120 / slowdown);
     if (!under_memcheck())
         RUN(queue_exhausted<<<1, 1>>>(x, y, 64));
     return summary("callers");

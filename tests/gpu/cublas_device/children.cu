@@ -42,6 +42,17 @@ __global__ void every_kind_of_child(float *all)
     EXPECT(sums_to(x, 64, 0));
 }
 
+// Every thread of a warp launches, and then makes a call that is large enough for workers.
+__global__ void whole_warps(float *all, const float *zeros, int n)
+{
+    float *x = all + 32 * (blockIdx.x * blockDim.x + threadIdx.x), sum = -1;
+    for (int round = 1; round <= 3; round++) {
+        slowly_set<<<1, 32>>>(x, round);
+        EXPECT(sums_to(x, 32, 32 * round));
+        EXPECT(!cublasSasum(new_handle(), n, zeros, 1, &sum) && sum == 0);
+    }
+}
+
 // It leaves nothing to wait for, and its error is still there afterwards.
 __global__ void failed_launch(float *x)
 {
@@ -200,6 +211,8 @@ int main()
     if (!under_memcheck())
         RUN(failed_launch<<<20, 1>>>(x));
     RUN(another_threads_children<<<1, 128>>>(x));
+    Zeroed<float> zeros(1 << 18);
+    RUN(whole_warps<<<4, 64>>>(x, zeros, 1 << 18));
     RUN(nested<<<1, 1>>>(x, 4));
     RUN(flood<<<1, 1>>>(x, 6000));
     test_blocked_lu(501);
