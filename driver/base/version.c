@@ -2,7 +2,8 @@
 
 #include <ctype.h>
 
-enum { PARTS = 3, LARGEST_PART = 99999999 };
+// A part stays under ten million, so that callers may scale it by a hundred.
+enum { PARTS = 3, LARGEST_PART = 999999 };
 
 // Returns how many parts there were.
 static int read_parts(const char *text, int parts[PARTS])

@@ -128,9 +128,14 @@ template <class Enqueue> INLINE cudaError_t track(cudaStream_t &stream, Enqueue 
 #define TRACKED(name, parameters, arguments)                                                       \
     extern "C" __device__ cudaError_t nvccw_##name parameters                                      \
     {                                                                                              \
-        return track(s, [&] { return __cudaCDP2##name arguments; });                               \
+        return track(s, [&] { return in_turn([&] { return __cudaCDP2##name arguments; }); });      \
     }
 NVCCW_STREAM_WORK(TRACKED)
+
+extern "C" __device__ void *nvccw_begin_launch(void *kernel, dim3 grid, dim3 block, unsigned shared)
+{
+    return in_turn([&] { return cudaGetParameterBufferV2(kernel, grid, block, shared); });
+}
 
 // Counts whatever `stream` holds as one more child.
 static OUTLINE cudaError_t count_stream(cudaStream_t stream)

@@ -35,6 +35,7 @@ extern "C" __device__ cudaError_t nvccw_wait_for_children(void);
     X(Memset3DAsync, (cudaPitchedPtr d, int v, cudaExtent e, cudaStream_t s), (d, v, e, s))
 
 // The toolkit hides the device runtime's entry points behind empty macros.
+#undef __cudaCDP2GetParameterBufferV2
 #undef __cudaCDP2LaunchDeviceV2
 #undef __cudaCDP2LaunchDeviceV2_ptsz
 #undef __cudaCDP2LaunchDevice
@@ -55,7 +56,8 @@ extern "C" __device__ cudaError_t nvccw_wait_for_children(void);
 #ifndef NVCCW_CUBLAS_LIBRARY
 
 // To wait for a block's children we must know of them. <<<>>> ends in these entry points, so an
-// inline definition sends this file's launches through the library, which counts them.
+// inline definition sends this file's launches through the library, which counts them, and keeps
+// them clear of its own.
 #ifdef __CUDA_ARCH__
 #define NVCCW_DIVERT(name, parameters, arguments)                                                  \
     extern "C" __device__ cudaError_t nvccw_##name parameters;                                     \
@@ -70,6 +72,13 @@ extern "C" __device__ cudaError_t nvccw_wait_for_children(void);
     }
 NVCCW_STREAM_WORK(NVCCW_DIVERT)
 #undef NVCCW_DIVERT
+
+extern "C" __device__ void *nvccw_begin_launch(void *, dim3, dim3, unsigned);
+extern "C" __device__ __forceinline__ void *__cudaCDP2GetParameterBufferV2(void *f, dim3 g, dim3 b,
+                                                                           unsigned n)
+{
+    return nvccw_begin_launch(f, g, b, n);
+}
 #endif
 
 inline __host__ __device__ cudaError_t nvccw_device_synchronize(void)

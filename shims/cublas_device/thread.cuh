@@ -47,18 +47,19 @@ __device__ unsigned gates[GATES];
 
 // CUDA's device runtime can hang if a thread enters it while another of its warp, on a different
 // path, is still inside. So a warp's threads take turns, and leave together as they came.
-template <class Work> INLINE void in_turn(Work work)
+template <class Work> INLINE auto in_turn(Work work)
 {
 #if __CUDA_ARCH__ >= 700
     unsigned thread = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
     unsigned &gate = gates[mix(block_id(), thread / 32) % GATES], company = __activemask();
     while (atomicExch(&gate, 1))
         rest(200);
-    work();
+    auto result = work();
     atomicExch(&gate, 0);
     __syncwarp(company);
+    return result;
 #else
-    work(); // a warp runs one path to its end
+    return work(); // a warp runs one path to its end
 #endif
 }
 
@@ -68,12 +69,12 @@ template <class Fill>
 INLINE bool launch(const void *kernel, unsigned blocks, unsigned threads, cudaStream_t stream,
                    Fill fill)
 {
-    bool had_error = cudaPeekAtLastError() != cudaSuccess, is_launched = false;
-    in_turn([&] {
-        if (void *parameters = cudaGetParameterBufferV2((void *)kernel, blocks, threads, 0)) {
+    bool had_error = cudaPeekAtLastError() != cudaSuccess;
+    bool is_launched = in_turn([&] {
+        void *parameters = cudaGetParameterBufferV2((void *)kernel, blocks, threads, 0);
+        if (parameters)
             fill(parameters);
-            is_launched = cudaLaunchDeviceV2(parameters, stream) == cudaSuccess;
-        }
+        return parameters && cudaLaunchDeviceV2(parameters, stream) == cudaSuccess;
     });
     if (!is_launched && !had_error)
         cudaGetLastError();

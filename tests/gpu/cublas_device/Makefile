@@ -5,6 +5,8 @@ ROOT := ../../..
 BUILD ?= $(ROOT)/build/gpu/cublas_device
 PROGRAMS := $(addprefix $(BUILD)/,routines callers children)
 HOST_OPTIMISATION ?= -O2
+# The reference takes most of the time, on the CPU.
+EACH_PRECISION := echo s d c z | xargs -n 1 -P 4
 
 .PHONY: all run run-one memcheck run-cpu
 all: $(PROGRAMS)
@@ -17,11 +19,11 @@ $(BUILD)/%.o: %.cu $(wildcard *.h) $(SHIM)/cublas_device.h
 
 # A line without -arch leaves a new GPU to the driver's compiler, which has faults of its own.
 run: run-one
-	$(BUILD)/routines nvidia
+	$(EACH_PRECISION) $(BUILD)/routines nvidia
 	$(MAKE) BUILD=$(BUILD)/ptx ARCH=-arch=compute_75 run-one
 
 run-one: all
-	$(BUILD)/routines kernel
+	$(EACH_PRECISION) $(BUILD)/routines kernel
 	$(BUILD)/callers
 	$(BUILD)/children
 

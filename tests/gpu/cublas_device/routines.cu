@@ -7,14 +7,22 @@
 #include "level1.h"
 #include "lu.h"
 
+void set_host_mode(cublasPointerMode_t mode)
+{
+    if (!in_kernel)
+        CHECK(cublasSetPointerMode(host_handle, mode) == CUBLAS_STATUS_SUCCESS);
+}
+
 template <class T> void test_precision(const std::string &wanted, char letter)
 {
     if (wanted.find(letter) == wanted.npos)
         return;
     int before = failures;
+    set_host_mode(CUBLAS_POINTER_MODE_DEVICE);
     test_level1<T>();
     test_level2<T>();
     test_level3<T>();
+    set_host_mode(CUBLAS_POINTER_MODE_HOST); // the batched LU takes no scalars
     test_lu<T>();
     if (failures > before)
         std::printf("those were in precision %c\n", letter);
@@ -28,11 +36,8 @@ int main(int argc, char **argv)
 #ifdef __CUDACC__
     require_gpu();
 #endif
-    if (!in_kernel) {
+    if (!in_kernel)
         CHECK(cublasCreate(&host_handle) == CUBLAS_STATUS_SUCCESS);
-        CHECK(cublasSetPointerMode(host_handle, CUBLAS_POINTER_MODE_DEVICE) ==
-              CUBLAS_STATUS_SUCCESS);
-    }
     test_precision<float>(precisions, 's');
     test_precision<double>(precisions, 'd');
     test_precision<cuComplex>(precisions, 'c');
