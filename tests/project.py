@@ -51,7 +51,23 @@ class Result:
         return self
 
 
-class Project:
+class Shell:
+    """Runs `bare` nvcc and `nvccw`."""
+
+    def assert_repaired(self, code, *args, **options):
+        """Bare nvcc fails, and nvccw builds and says why."""
+        self.bare(*args, **options).fails()
+        result = self.nvccw(*args, **options).succeeds()
+        assert code in result.said, result.err
+        return result
+
+    def assert_left_alone(self, *args, **options):
+        """Bare nvcc succeeds, and nvccw does the same without a word."""
+        bare = self.bare(*args, **options).succeeds()
+        assert self.nvccw(*args, **options) == bare
+
+
+class Project(Shell):
     """Holds k.cu, and has a home and a cache of its own and nothing of the caller's environment."""
 
     def __init__(self, base):
@@ -129,15 +145,3 @@ class Project:
         """As run, but bound by file permissions even when the tests run as root."""
         drop = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
         return self.run(*drop, *argv, **options)
-
-    def assert_repaired(self, code, *args, **options):
-        """Bare nvcc fails, and nvccw builds and says why."""
-        self.bare(*args, **options).fails()
-        result = self.nvccw(*args, **options).succeeds()
-        assert code in result.said, result.err
-        return result
-
-    def assert_left_alone(self, *args, **options):
-        """Bare nvcc succeeds, and nvccw does the same without a word."""
-        bare = self.bare(*args, **options).succeeds()
-        assert self.nvccw(*args, **options) == bare

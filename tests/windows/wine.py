@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 import lab
-from project import Result
+from project import Result, Shell
 
 HERE = Path(__file__).parent
 MINGW = "x86_64-w64-mingw32"
@@ -128,7 +128,7 @@ class Call:
     env: dict  # with its names in upper case
 
 
-class Windows:
+class Windows(Shell):
     """A plain cmd window in D:\\src, which holds k.cu. Nothing is installed yet."""
 
     def __init__(self, prefix, base):
@@ -260,15 +260,3 @@ class Windows:
 
     def bare(self, *args, **options):
         return self.run(self.nvcc, *args, **options)
-
-    def assert_repaired(self, code, *args, **options):
-        """Bare nvcc fails, and nvccw builds and says why."""
-        self.bare(*args, **options).fails()
-        result = self.nvccw(*args, **options).succeeds()
-        assert code in result.said, result.err
-        return result
-
-    def assert_left_alone(self, *args, **options):
-        """Bare nvcc succeeds, and nvccw does the same without a word."""
-        bare = self.bare(*args, **options).succeeds()
-        assert self.nvccw(*args, **options) == bare
