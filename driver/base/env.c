@@ -38,6 +38,8 @@ const char *env_expand(Arena *arena, const Env *env, const char *path)
     const char *first = str_until(arena, path, "/\\");
     const char *home = env->platform == PLATFORM_WINDOWS ? "USERPROFILE" : "HOME";
     const char *name = str_equal(first, "~") ? home : first[0] == '$' ? first + 1 : NULL;
+    if (name && str_matches(name, "{*}"))
+        name = str_until(arena, name + 1, "}");
     if (!name)
         return path;
     const char *value = env_get_filled(env, name);

@@ -22,7 +22,7 @@ const char *env_get(const Env *env, const char *name);
 const char *env_get_filled(const Env *env, const char *name);
 // A NULL value unsets. Copies of `env` made earlier do not change.
 void env_set(Arena *arena, Env *env, const char *name, const char *value);
-// Replaces a leading ~ or $NAME with its value; NULL if that variable is unset.
+// Replaces a leading ~, $NAME or ${NAME} with its value; NULL if that variable is unset.
 const char *env_expand(Arena *arena, const Env *env, const char *path);
 // The folders of PATH, in order.
 StrList env_path(Arena *arena, const Env *env);

@@ -8,6 +8,10 @@ bool call_load_settings(Call *call)
     call->settings = settings_load(call->arena, &call->env, &problems);
     call->releases = settings_load_releases(call->arena, &call->env, &problems);
     call->report.is_quiet = settings_say(&call->settings, SETTING_QUIET, "true");
+    // The way out must always be open.
+    if (env_get_filled(&call->env, "NVCCW_MODE") &&
+        settings_say(&call->settings, SETTING_MODE, "off"))
+        return true;
     call_report(call, problems);
     return !diagnostics_have_error(problems);
 }

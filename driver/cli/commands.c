@@ -21,6 +21,11 @@ static bool is_called_as_nvcc(const Env *env, StrList argv)
     return str_equal_ignoring_case(name, "nvcc") || str_equal_ignoring_case(name, "nvcc.exe");
 }
 
+static bool asks_for_help(StrList args)
+{
+    return args.count == 2 && str_matches_any(args.items[1], "-h --help");
+}
+
 Exit commands_dispatch(Arena *arena, Env env, StrList argv)
 {
     Call call = {.arena = arena, .env = env};
@@ -31,6 +36,7 @@ Exit commands_dispatch(Arena *arena, Env env, StrList argv)
     StrList args = after_first(argv);
     for (size_t i = 0; i < COUNT_OF(commands) && args.count; i++)
         if (str_equal(args.items[0], commands[i].name) && !is_called_as_nvcc(&env, argv))
-            return commands[i].run(&call, after_first(args));
+            return asks_for_help(args) ? command_help(&call, args)
+                                       : commands[i].run(&call, after_first(args));
     return command_compile(&call, args);
 }

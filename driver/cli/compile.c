@@ -75,6 +75,16 @@ static bool has_started_program(const Plan *plan, uint64_t stamp_before)
     return stamp && stamp != stamp_before;
 }
 
+// A pipe cannot be read twice, nor stdout taken back.
+static bool can_repeat(const Plan *plan)
+{
+    LIST_EACH (const Arg, arg, plan->line.args)
+        if (arg->kind == ARG_INPUT && fs_info(arg->value).kind == FILE_OTHER &&
+            !str_equal(arg->value, "/dev/null"))
+            return false;
+    return !plan->job.reads_stdin && !plan->job.writes_stdout;
+}
+
 // Makes what the plan needs, or says why it cannot run. A store that fails means a new plan.
 static bool prepare(Planner *planner, Plan *plan)
 {
@@ -150,7 +160,9 @@ Exit command_compile(Call *call, StrList args)
 
     Plan plan = planner_plan(&planner, (StrList){0}), next;
     for (int runs = 1; prepare(&planner, &plan); runs++, plan = next) {
-        Watch watch = {.arena = call->arena, .symptoms = plan.symptoms};
+        Watch watch = {.arena = call->arena,
+                       .symptoms = plan.symptoms,
+                       .may_run_program = cmdline_has(&plan.line, OPTION_RUN)};
         uint64_t stamp = program_stamp(&plan);
         Exit exit = run_and_finish(&planner, &plan, &watch);
         watch_finish(&watch);
@@ -162,7 +174,7 @@ Exit command_compile(Call *call, StrList args)
         }
 
         bool has_idea = watch.evidence.count && reconsider(&planner, &plan, watch.evidence, &next);
-        bool may_repeat = runs < MOST_RUNS && !plan.job.reads_stdin && !plan.job.writes_stdout;
+        bool may_repeat = runs < MOST_RUNS && can_repeat(&plan);
         if (has_idea && may_repeat && !diagnostics_have_error(next.diagnostics))
             continue;
 

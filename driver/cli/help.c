@@ -87,7 +87,7 @@ Exit command_help(Call *call, StrList args)
 
     const char *wanted = args.items[0];
     const Topic *topic = topics_find(all, wanted);
-    if (!topic && str_matches_any(wanted, "doctor explain help setup version -h --help")) {
+    if (!topic && str_matches_any(wanted, "doctor explain help setup version")) {
         stream_print(STREAM_OUT, usage);
         return exit_success;
     }

@@ -127,6 +127,10 @@ static void set_from_entry(Loader *loader, const IniEntry *entry)
     StrList keys = {0};
     for (int id = 0; id < SETTING_COUNT; id++) {
         if (str_equal_ignoring_case(entry->key, table[id].key)) {
+            if (loader->settings.of[id].rank == loader->rank)
+                complain(loader, SEVERITY_WARNING,
+                         str_format(arena, "'%s' replaces the one at %s", entry->key,
+                                    loader->settings.of[id].origin));
             set(loader, id, entry->value);
             return;
         }

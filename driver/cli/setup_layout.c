@@ -78,13 +78,11 @@ static void add(Layout *layout, EntryKind kind, const char *name, const char *so
 static void mirror(Layout *layout, const char *prefix, const char *folder, const char *patterns)
 {
     Arena *arena = layout->arena;
-    StrList wanted = str_split(arena, patterns, " "), names = fs_list(arena, folder);
+    StrList names = fs_list(arena, folder);
     LIST_EACH (const char *, name, names) {
-        bool is_wanted = false;
-        LIST_EACH (const char *, pattern, wanted)
-            is_wanted |= str_matches(*name, *pattern);
         const char *path = under(layout, folder, *name);
-        if (is_wanted && fs_info(path).kind != FILE_ABSENT && !strpbrk(*name, "\r\n"))
+        if (str_matches_any(*name, patterns) && fs_info(path).kind != FILE_ABSENT &&
+            !strpbrk(*name, "\r\n"))
             add(layout, ENTRY_LINK, str_format(arena, "%s%s", prefix, *name), path);
     }
 }

@@ -1,4 +1,4 @@
-// Windows starts no command of over 32,767 characters.
+// Windows starts no command of over 32,767 characters, and Linux as a rule none of over 2 MB.
 #pragma once
 
 #include "os/process.h"

@@ -77,7 +77,8 @@ bool watch_relay(void *context, Stream stream, const char *bytes, size_t count)
             ready = start + i + 1;
     }
     bool is_open = pass_on(watch, stream, ready);
-    if ((!count && !watch->is_holding) || watched->held.count > MOST_HELD_BYTES)
+    if ((!count && (!watch->is_holding || watch->may_run_program)) ||
+        watched->held.count > MOST_HELD_BYTES)
         is_open &= watch_release(watch);
     return is_open;
 }

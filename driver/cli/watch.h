@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    StrList symptoms; // patterns for str_matches
+    bool may_run_program; // whose output may fit a symptom too, so a pause ends any holding
+    StrList symptoms;     // patterns for str_matches
 
     StrList evidence; // the lines that fit one
     bool is_holding;

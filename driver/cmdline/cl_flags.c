@@ -17,7 +17,7 @@ bool cl_flag_is_compilers(const char *text)
         "/Zp* /Brepro /analyze* /arch:* /await* /bigobj /constexpr:* /d1* /d2* /diagnostics:* "
         "/errorReport:* /*-charset* /experimental:* /external:* /favor:* /fp:* /fsanitize=* "
         "/guard:* /nologo /openmp* /permissive* /sdl* /showIncludes /std:* /utf-8 /vd2 /vmg "
-        "/volatile:* /w1* /w2* /w3* /w4* /wd* /we* /wo*");
+        "/volatile:* /w /J /TP /Gr /Gv /Gz /w1* /w2* /w3* /w4* /wd* /we* /wo*");
 }
 
 // link.exe ignores letter case, but /Debug would be a macro to cl.exe.

@@ -182,8 +182,16 @@ static bool is_shared_server(HANDLE process)
 {
     wchar_t path[LONGEST_PATH];
     DWORD length = COUNT_OF(path);
-    const wchar_t *name =
-        QueryFullProcessImageNameW(process, 0, path, &length) ? wcsrchr(path, L'\\') : NULL;
+    // Under Wine, a process is announced before it has a name.
+    for (int tries = 0; !QueryFullProcessImageNameW(process, 0, path, &length) || !length;
+         tries++) {
+        DWORD status = 0;
+        if (tries == 1000 || !GetExitCodeProcess(process, &status) || status != STILL_ACTIVE)
+            return false;
+        Sleep(5);
+        length = COUNT_OF(path);
+    }
+    const wchar_t *name = wcsrchr(path, L'\\');
     return name && _wcsicmp(name, L"\\mspdbsrv.exe") == 0;
 }
 

@@ -82,6 +82,9 @@ static const char *find_named(const Prober *prober, const char *command)
     const Env *env = prober->env;
     StrList words = {0};
     strlist_push(arena, &words, str_unquote(arena, command));
+    StrList names = env->platform == PLATFORM_WINDOWS ? STRS("cl") : STRS("g++", "clang++");
+    LIST_EACH (const char *, name, names) // in case it is a folder
+        strlist_push(arena, &words, path_join(arena, env->platform, words.items[0], *name));
     strlist_extend(arena, &words, str_split(arena, command, " "));
     LIST_EACH (const char *, word, words) {
         bool is_bare = path_is_bare(env->platform, *word);

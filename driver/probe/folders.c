@@ -66,6 +66,7 @@ Folders folders_for_outputs(Arena *arena, const Cmdline *line)
         add_folder(arena, &folders, line, cmdline_last(line, OPTION_OUTPUT_DIRECTORY));
     if (job.has_cuda_source || job.has_host_source)
         add_folder_of_file(arena, &folders, line, dependencies);
+    add_folder_of_file(arena, &folders, line, cmdline_last(line, OPTION_TIME));
     if (line->platform == PLATFORM_WINDOWS && job.phase >= PHASE_COMPILE)
         add_folder_of_pdb(arena, &folders, line);
 
@@ -83,7 +84,7 @@ Folders folders_for_temporaries(Arena *arena, const Env *env, bool wants_spares)
     } platforms[] = {
         [PLATFORM_POSIX] = {"TMPDIR", "/tmp", "/tmp /var/tmp $XDG_RUNTIME_DIR /dev/shm ."},
         [PLATFORM_WINDOWS] = {"TEMP", "C:\\Windows\\Temp",
-                              "$TMP $LOCALAPPDATA\\Temp $SystemRoot\\Temp $PUBLIC ."},
+                              "$LOCALAPPDATA\\Temp $SystemRoot\\Temp $PUBLIC ."},
     };
     Platform platform = env->platform;
     const char *variable = platforms[platform].variable, *chosen = env_get(env, variable);
@@ -91,8 +92,14 @@ Folders folders_for_temporaries(Arena *arena, const Env *env, bool wants_spares)
         folders_examine(arena, platform, chosen ? chosen : platforms[platform].unnamed, variable);
     Folders folders = {0};
     LIST_PUSH(arena, &folders, first);
+    const char *second = platform == PLATFORM_WINDOWS ? env_get(env, "TMP") : NULL; // cl.exe's
+    if (second)
+        LIST_PUSH(arena, &folders,
+                  str_equal(second, first.path)
+                      ? (Folder){second, "TMP", first.state, first.obstacle}
+                      : folders_examine(arena, platform, second, "TMP"));
     if (!wants_spares && first.state == FOLDER_USABLE && *first.path && str_is_ascii(first.path) &&
-        !strpbrk(first.path, " ,\"&^"))
+        !strpbrk(first.path, TEMP_SUSPECTS))
         return folders;
     StrList spares = str_split(arena, platforms[platform].spares, " ");
     LIST_EACH (const char *, spare, spares) {

@@ -19,7 +19,7 @@ static const char *follow(const Prober *prober, const char *value)
         return fs_find_program(arena, STRS(path), default_name(prober));
     if (path_is_bare(env->platform, value))
         return fs_find_program(arena, env_path(arena, env), value);
-    return fs_is_program(path) ? path : NULL;
+    return fs_find_program(arena, STRS(env->folder), value);
 }
 
 // What the user meant by a value that nvcc cannot follow, or NULL.
@@ -52,7 +52,8 @@ static bool may_be_hidden(const Prober *prober, const char *value)
     StrList folders = env_path(prober->arena, env);
     LIST_EACH (const char *, folder, folders)
         is_hidden |= !path_is_absolute(env->platform, *folder);
-    return is_hidden && path_is_bare(env->platform, value) && !str_contains(value, " ");
+    return is_hidden && env->platform == PLATFORM_POSIX && path_is_bare(env->platform, value) &&
+           !str_contains(value, " ");
 }
 
 static Compiler not_found(const Prober *prober, const Host *host, const char *found_by)
@@ -119,7 +120,8 @@ Host host_probe(const Prober *prober, const Facts *facts, const Cmdline *line,
     Host host = {0};
     const char *found_by = read_request(prober, facts, line, &host);
     bool is_windows = prober->env->platform == PLATFORM_WINDOWS;
-    if (is_windows ? !toolkit->bin : !toolkit->host_config)
+    if (is_windows ? !toolkit->bin
+                   : !toolkit->host_config || (toolkit->names_compiler && !host.request))
         return host;
     find_current(prober, facts, found_by, &host);
     if (is_windows) {

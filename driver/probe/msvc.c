@@ -29,6 +29,7 @@ static void read_need(const Prober *prober, const Facts *facts, const Cmdline *l
 {
     Msvc *msvc = &host->msvc;
     ClFlags flags = cl_flags_of(prober->arena, line);
+    const ClFlag *last_gl = cl_flags_find(flags, "/GL*");
     Job job = job_of(line);
     msvc->lifts_toolkit_check = cmdline_has(line, OPTION_ALLOW_UNSUPPORTED_COMPILER) ||
                                 defines(prober, line, flags, "__NV_NO_HOST_COMPILER_CHECK");
@@ -40,8 +41,8 @@ static void read_need(const Prober *prober, const Facts *facts, const Cmdline *l
         .processor = wanted_processor(line, &host->current),
         .dialect = job.dialect,
         .is_checked = job.has_cuda_source && !is_lifted,
-        .is_whole_program = cl_flags_have(prober->arena, flags, prober->env, "/GL") &&
-                            !cl_flags_have(prober->arena, flags, prober->env, "/GL-"),
+        .is_whole_program = last_gl ? str_equal(last_gl->text, "/GL")
+                                    : cl_flags_have(prober->arena, flags, prober->env, "/GL"),
         .newest_known = facts_trait(facts, TRAIT_MSVC_MAX),
     };
 }
@@ -81,6 +82,16 @@ static void find_setup(const Prober *prober, const Cmdline *line, Msvc *msvc)
     msvc->setup = msvc->variables.count ? SETUP_CAPTURED : SETUP_FAILED;
 }
 
+// The path may stop short of the compiler's folder.
+static Toolset toolset_near(Arena *arena, const char *folder)
+{
+    StrList rests = STRS("", "x64", "Hostx64\\x64", "bin\\Hostx64\\x64", "bin");
+    Toolset toolset = {0};
+    for (size_t i = 0; i < rests.count && !toolset.home; i++)
+        toolset = toolset_at(arena, path_join(arena, PLATFORM_WINDOWS, folder, rests.items[i]));
+    return toolset;
+}
+
 void msvc_probe(const Prober *prober, const Facts *facts, const Cmdline *line,
                 const char *preference, bool wants_candidates, Host *host)
 {
@@ -93,7 +104,7 @@ void msvc_probe(const Prober *prober, const Facts *facts, const Cmdline *line,
         const char *path = str_unquote(arena, host->request);
         bool is_file = str_ends_with(str_lower(arena, path), ".exe");
         current->toolset =
-            toolset_at(arena, is_file ? path_parent(arena, PLATFORM_WINDOWS, path) : path);
+            toolset_near(arena, is_file ? path_parent(arena, PLATFORM_WINDOWS, path) : path);
         current->version = toolset_promised_version(&current->toolset);
     }
     read_need(prober, facts, line, host);

@@ -24,9 +24,11 @@ static Folder find_locked(Arena *arena, const Cmdline *line, const Env *env)
     const Arg *output = cmdline_last(line, OPTION_OUTPUT_FILE);
     const Arg *keep = cmdline_last(line, OPTION_KEEP_DIR);
     const Variable places[] = {
-        {"-o", output ? output->value : NULL},     {"/Fd", cl_flags_pdb(cl_flags_of(arena, line))},
-        {"--keep-dir", keep ? keep->value : NULL}, {"TEMP", env_get_filled(env, "TEMP")},
-        {"the working folder", env->folder},
+        {"-o", output ? output->value : NULL},
+        {"/Fd", cl_flags_pdb(cl_flags_of(arena, line))},
+        {"--keep-dir", keep ? keep->value : NULL},
+        {"TEMP", env_get_filled(env, "TEMP")},
+        {"the working folder", output ? NULL : env->folder},
     };
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         const char *path = places[i].value;

@@ -124,7 +124,8 @@ static bool glance_finds_cublas(Arena *arena, const Cmdline *line, SourceFile un
     LIST_PUSH(arena, &files, unit);
     for (size_t i = 0; i < files.count; i++) {
         SourceFile file = files.items[i];
-        if (strstr(file.text, "cublas"))
+        if (strstr(file.text, "cublas") ||
+            (strstr(file.text, "__host__") && strstr(file.text, "cudaDeviceSynchronize")))
             return true;
         for (const char *at = file.text; reader.left.looks && (at = str_after(at, "#include"));) {
             at += strspn(at, " \t");
@@ -154,7 +155,7 @@ static DeviceCall surest_call(Arena *arena, const Cmdline *line, bool glances_fi
         DeviceCall call = scan_for_device_call(arena, unit, read_header, &reader);
         if (reader.is_cut_short && call.certainty) // the rest may give the name another meaning
             call.certainty = CALL_POSSIBLE;
-        if (call.certainty > surest.certainty)
+        if (scan_is_surer(call, surest))
             surest = call;
     }
     return surest;

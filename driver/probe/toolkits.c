@@ -188,12 +188,14 @@ bool toolkits_find(const Prober *prober, ToolkitWish wish, Toolkit *toolkit, Dia
 }
 
 // A script such as Debian's hides the real folder, which nvcc prints on a dry run.
-static const char *find_bin(const Prober *prober, const char *nvcc)
+static const char *find_bin(const Prober *prober, Toolkit *toolkit)
 {
-    const char *folder = parent(prober, nvcc);
+    const char *nvcc = toolkit->nvcc, *folder = parent(prober, nvcc);
     if (has_profile(prober, folder))
         return folder;
     Answer answer = prober_ask(prober, STRS(nvcc, "--dryrun", "-c", "probe.cu"));
+    toolkit->names_compiler =
+        str_contains(answer.output, " -E ") && !str_contains(answer.output, "#$ gcc ");
     const char *here = str_after(answer.output, "#$ _HERE_=");
     return here ? str_until(prober->arena, here, "\r\n") : folder;
 }
@@ -209,7 +211,7 @@ void toolkits_locate_parts(const Prober *prober, Toolkit *toolkit)
     };
     if (!toolkit->version.major) // not an nvcc that we can reason about
         return;
-    toolkit->bin = find_bin(prober, toolkit->nvcc);
+    toolkit->bin = find_bin(prober, toolkit);
     const char *root = parent(prober, toolkit->bin);
     for (size_t i = 0; i < COUNT_OF(headers) && !toolkit->host_config; i++) {
         StrList matches = fs_glob(prober->arena, join(prober, root, headers[i]));

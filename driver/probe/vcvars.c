@@ -77,7 +77,14 @@ static const char *run_for(const Prober *prober, const Toolset *toolset, const c
                             str_format(arena, "%s -vcvars_ver=%s", platform, toolset->name));
     if (!is_sound(arena, record, toolset)) // the first releases of 2017 lack that option too
         record = run_script(prober, script, platform);
-    return is_sound(arena, record, toolset) ? record : NULL;
+    return is_sound(arena, record, toolset) ? record : "";
+}
+
+// An empty record is that of a script that failed. A refusal for that asks afresh.
+static const char *recall(const Prober *prober, const char *entry, const Toolset *toolset)
+{
+    const char *record = prober->is_afresh ? NULL : cache_get(prober->arena, &prober->cache, entry);
+    return record && (!*record || is_sound(prober->arena, record, toolset)) ? record : NULL;
 }
 
 Variables vcvars_capture(const Prober *prober, const Compiler *compiler)
@@ -91,13 +98,12 @@ Variables vcvars_capture(const Prober *prober, const Compiler *compiler)
     const char *entry =
         str_hash(arena, str_format(arena, "vcvars %s %" PRIu64 " %" PRIu64, compiler->path,
                                    fs_info(compiler->path).modified, info.modified));
-    const char *record = prober->is_afresh ? NULL : cache_get(arena, &prober->cache, entry);
-    if (!is_sound(arena, record, toolset)) {
+    const char *record = recall(prober, entry, toolset);
+    if (!record) {
         int lock = cache_lock(arena, &prober->cache, entry);
-        record = prober->is_afresh ? NULL : cache_get(arena, &prober->cache, entry);
-        if (!is_sound(arena, record, toolset) && (record = run_for(prober, toolset, script)))
-            cache_put(arena, &prober->cache, entry, record);
+        if (!(record = recall(prober, entry, toolset)))
+            cache_put(arena, &prober->cache, entry, record = run_for(prober, toolset, script));
         fs_unlock(lock);
     }
-    return toolset_read_variables(arena, record ? record : "");
+    return toolset_read_variables(arena, record);
 }

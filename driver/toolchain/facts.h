@@ -28,7 +28,7 @@ typedef struct {
     Targets targets;
     Sources sources;
     Folders outputs;
-    Folders temps; // the one that nvcc will use, then those that could replace it
+    Folders temps; // nvcc's, then cl.exe's, then spares, which nothing names
     Shell shell;
 
     Silence silence; // in STAGE_FAILURE

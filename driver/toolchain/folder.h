@@ -18,3 +18,6 @@ typedef struct {
 } Folder;
 
 typedef LIST(Folder) Folders;
+
+// An ASCII name with none of these does no harm as a temp folder, on any platform.
+#define TEMP_SUSPECTS " ,\"&^$`"

@@ -21,7 +21,7 @@ typedef struct Function {
     LIST(Name *) mentions;
     LIST(Site) sites;
     struct Function *namesake;
-    bool is_used;
+    bool is_used, is_used_by_device;
 } Function;
 
 typedef LIST(Function *) Functions;
@@ -56,8 +56,8 @@ static bool is_routine(const char *name)
 // straight path: old toolkits let the optimiser drop any other, and a macro may drop its argument.
 static void read_body(Scan *scan, Function *function)
 {
-    bool is_in_device_code = function->head.is_device && !function->head.is_host;
-    bool is_straight = !function->head.is_unusual;
+    Head head = function->head;
+    bool is_straight = !head.is_unusual && !head.is_host;
     Site site = {0};
     for (int braces = 1, parentheses = 0; braces > 0 && step(scan);) {
         Token token = scan->token;
@@ -74,12 +74,14 @@ static void read_body(Scan *scan, Function *function)
         Name *name = preprocessor_name(scan->tokens, token);
         if (scan->tokens->is_sure)
             LIST_PUSH(scan->arena, &function->mentions, name);
-        if (!is_in_device_code || !is_routine(name->text) || *scan->previous.text == '.')
+        bool is_wait = head.is_host && token_is(token, "cudaDeviceSynchronize");
+        if (!head.is_device || !(is_routine(name->text) || is_wait) || *scan->previous.text == '.')
             continue;
         site = (Site){name, {CALL_POSSIBLE, name->text, scan->tokens->path, token.line}};
+        site.call.is_dropped = head.is_host && scan->tokens->is_sure;
         if (is_straight && braces == 1 && !parentheses && strchr(";{}=", *scan->previous.text))
             site.call.certainty = CALL_CERTAIN;
-        else if (scan->tokens->is_sure)
+        else if (scan->tokens->is_sure && !is_wait)
             site.call.certainty = CALL_LIKELY;
     }
 }
@@ -148,6 +150,24 @@ static void read_functions(Scan *scan)
     }
 }
 
+// Goes by names alone, so it passes over a name that several functions share.
+static void mark_device_use(const Scan *scan)
+{
+    Functions used = {0};
+    LIST_EACH (Function *, function, scan->functions)
+        if ((*function)->head.is_device && !(*function)->head.is_host)
+            LIST_PUSH(scan->arena, &used, *function);
+    for (size_t i = 0; i < used.count; i++) {
+        LIST_EACH (Name *, name, used.items[i]->mentions) {
+            Function *callee = (*name)->functions;
+            if (callee && !callee->namesake && callee->head.is_host && !callee->is_used_by_device) {
+                callee->is_used_by_device = true;
+                LIST_PUSH(scan->arena, &used, callee);
+            }
+        }
+    }
+}
+
 static void mark_used_functions(const Scan *scan)
 {
     Functions used = {0};
@@ -173,6 +193,11 @@ static bool redefines_cublas(const Scan *scan)
     return false;
 }
 
+bool scan_is_surer(DeviceCall a, DeviceCall b)
+{
+    return a.certainty != b.certainty ? a.certainty > b.certainty : a.is_dropped > b.is_dropped;
+}
+
 DeviceCall scan_for_device_call(Arena *arena, SourceFile source, Includer *include, void *context)
 {
     Preprocessor tokens = {arena, include, .context = context};
@@ -181,15 +206,20 @@ DeviceCall scan_for_device_call(Arena *arena, SourceFile source, Includer *inclu
                                                 "#define __NVCC__\n#define __cplusplus\n"});
     Scan scan = {arena, &tokens, .token = {.text = ""}};
     read_functions(&scan);
+    mark_device_use(&scan);
     mark_used_functions(&scan);
 
     bool is_redefined = redefines_cublas(&scan);
     DeviceCall surest = {0};
     LIST_EACH (Function *, function, scan.functions) {
+        if ((*function)->head.is_host && !(*function)->is_used_by_device)
+            continue;
         LIST_EACH (Site, site, (*function)->sites) {
-            if (is_redefined || !(*function)->is_used)
+            if (is_redefined || !(*function)->is_used) {
                 site->call.certainty = CALL_POSSIBLE;
-            if (!site->name->is_declared && site->call.certainty > surest.certainty)
+                site->call.is_dropped = false;
+            }
+            if (!site->name->is_declared && scan_is_surer(site->call, surest))
                 surest = site->call;
         }
     }

@@ -6,3 +6,4 @@
 
 // Returns the first of the surest calls.
 DeviceCall scan_for_device_call(Arena *arena, SourceFile source, Includer *include, void *context);
+bool scan_is_surer(DeviceCall a, DeviceCall b);

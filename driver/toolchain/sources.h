@@ -15,6 +15,7 @@ typedef struct {
     Certainty certainty;
     const char *routine, *file;
     int line;
+    bool is_dropped; // in a __host__ __device__ function, where nvcc only warns and leaves it out
 } DeviceCall;
 
 typedef struct {

@@ -3,6 +3,8 @@
 CUDA_HOME=@ROOT_FOR_SH@
 # A Windows path has a colon, which PATH cannot hold until the shell has respelled it.
 case $CUDA_HOME in [A-Za-z]:*) CUDA_HOME=$(cygpath "$CUDA_HOME") ;; esac
+[ -d "$CUDA_HOME/bin" ] ||
+    printf 'nvccw: %s is gone. If you moved it, run nvccw setup on the new folder.\n' "$CUDA_HOME" >&2
 
 export CUDA_HOME CUDA_PATH="$CUDA_HOME" CUDA_ROOT="$CUDA_HOME" CUDA_INSTALL_PATH="$CUDA_HOME"
 export CUDACXX="$CUDA_HOME/bin/nvcc" CUDA_NVCC_EXECUTABLE="$CUDA_HOME/bin/nvcc"

@@ -34,6 +34,7 @@ struct Reference {
     bool reads_floats;  // cudaReadModeNormalizedFloat
     bool is_bound;
     Reference *next;
+    size_t offset; // of the data in its binding
 
     static Reference *&first()
     {
@@ -68,7 +69,8 @@ static __global__ void module_marker()
 static inline void announce(const void *variable, const char *name, bool reads_floats)
 {
     Reference *&first = Reference::first();
-    first = new Reference{variable, name, (const void *)module_marker, reads_floats, false, first};
+    first =
+        new Reference{variable, name, (const void *)module_marker, reads_floats, false, first, 0};
 }
 
 // In device code a reference is a handle, which the instructions for objects take as well.

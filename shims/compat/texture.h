@@ -104,6 +104,7 @@ template <class Attach> cudaError_t bind_texture(const textureReference *variabl
     NVCCW_TRY(reference->open("cuModuleGetTexRef", &handle));
     if (!handle)
         return cudaSuccess;
+    reference->offset = 0;
     NVCCW_TRY(attach(handle));
     reference->is_bound = true;
     return apply_settings(*reference, handle);
@@ -146,6 +147,16 @@ template <class T> struct Texel<T, cudaReadModeNormalizedFloat> {
     typedef decltype(floats((T *)0, 0, 0)) type;
 };
 
+// What a gather returns: four of one channel. These are only ever named in decltype.
+__host__ __device__ char4 four_of(char), four_of(signed char);
+__host__ __device__ uchar4 four_of(unsigned char);
+__host__ __device__ short4 four_of(short);
+__host__ __device__ ushort4 four_of(unsigned short);
+__host__ __device__ int4 four_of(int);
+__host__ __device__ uint4 four_of(unsigned);
+__host__ __device__ float4 four_of(float);
+template <class Vector> __host__ __device__ auto four_of(Vector v) -> decltype(four_of(v.x));
+
 } // namespace nvccw
 
 inline cudaError_t cudaBindTexture(size_t *offset, const textureReference *variable,
@@ -157,11 +168,13 @@ inline cudaError_t cudaBindTexture(size_t *offset, const textureReference *varia
         *offset = 0;
     return nvccw::bind_texture(variable, [=](void *handle) -> cudaError_t {
         nvccw::Layout layout = nvccw::layout_of(*element, 0, 0);
-        size_t shift = 0;
+        size_t &shift = nvccw::Reference::find(variable)->offset;
         NVCCW_TRY(call_driver("cuTexRefSetFormat", handle, layout.format, layout.channels));
-        NVCCW_TRY(call_driver("cuTexRefSetAddress", offset ? offset : &shift, handle, data,
+        NVCCW_TRY(call_driver("cuTexRefSetAddress", &shift, handle, data,
                               nvccw::size_within_allocation(data, size)));
-        return shift ? cudaErrorInvalidValue : cudaSuccess;
+        if (offset)
+            *offset = shift;
+        return shift && !offset ? cudaErrorInvalidValue : cudaSuccess;
     });
 }
 
@@ -203,6 +216,15 @@ inline cudaError_t cudaUnbindTexture(const textureReference *variable)
     if (reference)
         reference->is_bound = false;
     return reference ? cudaSuccess : cudaErrorInvalidTexture;
+}
+
+inline cudaError_t cudaGetTextureAlignmentOffset(size_t *offset, const textureReference *variable)
+{
+    nvccw::Reference *reference = nvccw::Reference::find(variable);
+    if (!reference)
+        return cudaErrorInvalidTexture;
+    *offset = reference->offset;
+    return reference->is_bound ? cudaSuccess : cudaErrorInvalidTextureBinding;
 }
 
 // `symbol` is the variable's address or, as before CUDA 5, its name.
@@ -259,6 +281,20 @@ cudaBindTextureToMipmappedArray(const textureReference &variable, cudaMipmappedA
 inline cudaError_t cudaUnbindTexture(const textureReference &variable)
 {
     return cudaUnbindTexture(&variable);
+}
+
+inline cudaError_t cudaGetTextureAlignmentOffset(size_t *offset, const textureReference &variable)
+{
+    return cudaGetTextureAlignmentOffset(offset, &variable);
+}
+
+template <class T, cudaTextureReadMode mode>
+static __device__ __forceinline__ auto tex2Dgather(texture<T, cudaTextureType2D, mode> variable,
+                                                   float x, float y, int channel = 0)
+    -> decltype(nvccw::four_of(typename nvccw::Texel<T, mode>::type()))
+{
+    typedef decltype(nvccw::four_of(typename nvccw::Texel<T, mode>::type())) Four;
+    return tex2Dgather<Four>(nvccw::handle_of(variable), x, y, channel);
 }
 
 #define NVCCW_FETCH(name, shape)                                                                   \

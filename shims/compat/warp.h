@@ -47,26 +47,27 @@ NVCCW_VOTE(__any)
 NVCCW_VOTE(__all)
 NVCCW_VOTE(__ballot)
 
+// Without parentheses, so that libcu++'s class __any is renamed together with its constructor.
 #ifndef __shfl
-#define __shfl(...) nvccw__shfl(__VA_ARGS__)
+#define __shfl nvccw__shfl
 #endif
 #ifndef __shfl_up
-#define __shfl_up(...) nvccw__shfl_up(__VA_ARGS__)
+#define __shfl_up nvccw__shfl_up
 #endif
 #ifndef __shfl_down
-#define __shfl_down(...) nvccw__shfl_down(__VA_ARGS__)
+#define __shfl_down nvccw__shfl_down
 #endif
 #ifndef __shfl_xor
-#define __shfl_xor(...) nvccw__shfl_xor(__VA_ARGS__)
+#define __shfl_xor nvccw__shfl_xor
 #endif
 #ifndef __any
-#define __any(...) nvccw__any(__VA_ARGS__)
+#define __any nvccw__any
 #endif
 #ifndef __all
-#define __all(...) nvccw__all(__VA_ARGS__)
+#define __all nvccw__all
 #endif
 #ifndef __ballot
-#define __ballot(...) nvccw__ballot(__VA_ARGS__)
+#define __ballot nvccw__ballot
 #endif
 
 #endif

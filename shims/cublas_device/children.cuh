@@ -19,7 +19,8 @@ constexpr Word COUNT_BITS = (1 << 20) - 1;
 __device__ Word ledger[LEDGER_SIZE];
 __device__ unsigned ledger_reach; // how many entries the longest search for a place has looked at
 
-__device__ unsigned children_finished, threads_waiting;
+__device__ unsigned waiters[LEDGER_SIZE]; // the threads that wait on each entry
+__device__ unsigned children_finished, blocks_waiting;
 __device__ Word stalled_grid = ~Word(0);
 
 INLINE bool counts_for(Word entry, Word block)
@@ -31,6 +32,7 @@ INLINE bool counts_for(Word entry, Word block)
 // it never will. So a wait ends when no child at all has finished for too long.
 class Patience
 {
+    unsigned &company;
     unsigned finished = fresh(children_finished);
     Word since = now_ns();
 
@@ -39,18 +41,20 @@ class Patience
         Word usual = nvccw_child_wait_ms * Word(1000000);
         if (fresh(stalled_grid) == grid_id())
             return usual / 500; // or each wave of blocks would add a whole wait
-        Word crowd = most<Word>(grid_blocks(), fresh(threads_waiting));
+        Word crowd = most<Word>(grid_blocks(), fresh(blocks_waiting));
         return 2 * crowd >= multiprocessors() ? usual : usual * 120;
     }
 
   public:
-    INLINE Patience()
+    INLINE explicit Patience(const Word *entry) : company(waiters[entry - ledger])
     {
-        atomicAdd(&threads_waiting, 1);
+        if (atomicAdd(&company, 1) == 0)
+            atomicAdd(&blocks_waiting, 1);
     }
     INLINE ~Patience()
     {
-        atomicSub(&threads_waiting, 1);
+        if (atomicSub(&company, 1) == 1)
+            atomicSub(&blocks_waiting, 1);
     }
     OUTLINE bool lasts()
     {
@@ -99,7 +103,7 @@ INLINE Word *count_child()
 static OUTLINE void follow_with_marker(Word *entry, cudaStream_t stream)
 {
     auto fill = [=](void *parameters) { *(Word **)parameters = entry; };
-    Patience patience;
+    Patience patience(entry);
     while (!launch((const void *)marker, 1, 1, stream, fill) && patience.lasts())
         ;
 }
@@ -111,8 +115,9 @@ template <class Enqueue> INLINE cudaError_t track(cudaStream_t &stream, Enqueue 
         return enqueue();
     // Nothing can follow a fire-and-forget launch, but a stream of its own means the same.
     bool own_stream = stream == cudaStreamFireAndForget;
+    auto create = [&] { return cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking); };
     if (own_stream)
-        if (cudaError_t error = cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking))
+        if (cudaError_t error = in_turn(create))
             return error;
     Word *entry = count_child();
     cudaError_t error = entry ? enqueue() : cudaErrorLaunchPendingCountExceeded;
@@ -121,7 +126,7 @@ template <class Enqueue> INLINE cudaError_t track(cudaStream_t &stream, Enqueue 
     else if (entry)
         atomicAdd(entry, ~Word(0));
     if (own_stream)
-        cudaStreamDestroy(stream);
+        in_turn([&] { return cudaStreamDestroy(stream); });
     return error;
 }
 
@@ -135,6 +140,11 @@ NVCCW_STREAM_WORK(TRACKED)
 extern "C" __device__ void *nvccw_begin_launch(void *kernel, dim3 grid, dim3 block, unsigned shared)
 {
     return in_turn([&] { return cudaGetParameterBufferV2(kernel, grid, block, shared); });
+}
+
+extern "C" __device__ void *nvccw_get_parameters(size_t alignment, size_t size)
+{
+    return in_turn([&] { return cudaGetParameterBuffer(alignment, size); });
 }
 
 // Counts whatever `stream` holds as one more child.
@@ -160,7 +170,7 @@ extern "C" __device__ cudaError_t nvccw_wait_for_children(void)
     for (unsigned probe = 0, reach = ledger_reach; probe < reach; probe++) {
         const Word &entry = ledger[(block + probe) % LEDGER_SIZE];
         if (counts_for(fresh(entry), block))
-            for (Patience patience; counts_for(fresh(entry), block);)
+            for (Patience patience(&entry); counts_for(fresh(entry), block);)
                 if (!patience.lasts())
                     return cudaErrorLaunchTimeout;
     }

@@ -35,6 +35,7 @@ extern "C" __device__ cudaError_t nvccw_wait_for_children(void);
     X(Memset3DAsync, (cudaPitchedPtr d, int v, cudaExtent e, cudaStream_t s), (d, v, e, s))
 
 // The toolkit hides the device runtime's entry points behind empty macros.
+#undef __cudaCDP2GetParameterBuffer
 #undef __cudaCDP2GetParameterBufferV2
 #undef __cudaCDP2LaunchDeviceV2
 #undef __cudaCDP2LaunchDeviceV2_ptsz
@@ -78,6 +79,12 @@ extern "C" __device__ __forceinline__ void *__cudaCDP2GetParameterBufferV2(void 
                                                                            unsigned n)
 {
     return nvccw_begin_launch(f, g, b, n);
+}
+
+extern "C" __device__ void *nvccw_get_parameters(size_t, size_t);
+extern "C" __device__ __forceinline__ void *__cudaCDP2GetParameterBuffer(size_t a, size_t n)
+{
+    return nvccw_get_parameters(a, n);
 }
 #endif
 

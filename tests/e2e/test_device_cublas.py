@@ -128,6 +128,27 @@ def test_a_missing_routine_stops_the_build_with_its_name(cuda_13, step):
     assert os.listdir(cuda_13.path) == ["k.cu"]
 
 
+def test_a_call_that_nvcc_would_leave_out_is_kept(cuda_13):
+    helper = CREATE.replace("__global__ void solve", "__host__ __device__ void solve")
+    cuda_13.write("k.cu", helper + "__global__ void kernel() { solve(); }")
+    for nvcc, has_call in (cuda_13.bare, False), (cuda_13.nvccw, True):
+        nvcc(ARCH, "-rdc=true", "-ptx", "k.cu").succeeds()
+        assert ("cublasCreate_v2" in (cuda_13.path / "k.ptx").read_text()) == has_call
+
+
+def test_host_lto_and_a_low_cap_on_registers(cuda_13):
+    cuda_13.write("k.cu", CREATE.replace("(&handle);", "(&handle); cublasSscal(handle,0,0,0,1);"))
+    cuda_13.nvccw(ARCH, "-c", "k.cu", "-Xcompiler", "-flto", "-maxrregcount=24").succeeds()
+    host_link(cuda_13, "k.o").succeeds()
+
+
+def test_a_call_into_another_file_is_explained(cuda_13):
+    cuda_13.write(
+        "k.cu", "__device__ void f();\n" + CREATE.replace("(&handle);", "(&handle); f();")
+    )
+    assert "compile both files with -dc" in cuda_13.nvccw(ARCH, "-c", "k.cu").fails().said
+
+
 def test_a_link_that_only_names_the_library(cuda_13):
     cuda_13.write("main.c", "int main(void) { return 0; }")
     cuda_13.run("gcc", "-c", "main.c").succeeds()

@@ -22,6 +22,8 @@ FILES = {
     "static.cpp": "int f() { return 0; }\nint main() { static int once = f(); return once; }",
     "new.ptx": ".version 9.0\n.target sm_80\n.address_size 64\n",
     "sample.cu": "#include <helper_cuda.h>",
+    "pointer.cu": "int f(cudaPointerAttributes a) { return a.memoryType; }",
+    "a,b.cu": "__global__ void k() {}",
     "half.cu": "#include <cuda_fp16.h>\n"
     "__device__ __half2 operator+(const __half2 &a, const __half2 &b) { return a; }",
     "intrinsics.cu": "#include <immintrin.h>",
@@ -75,6 +77,10 @@ def assert_explained(result, code, *words):
         ("-ccbin ./killed -c counter.cpp", "NW642", ["memory", "-j"]),
         ("-ccbin ./crashes -c counter.cpp", "NW643", ["crashed"]),
         ("-c sample.cu", "NW645", ["helper_cuda.h", "cuda-samples"]),
+        ("-ptx pointer.cu", "NW647", [".type"]),
+        ("-c k.cu -Wpedantic -Werror", "NW605", ["-Wpedantic"]),
+        ("-c a,b.cu", "NW606", ["comma"]),
+        ("-c -arch k.cu", "NW602", ["-arch has no value"]),
         ("-ptx half.cu", "NW646", ["-D__CUDA_NO_HALF2_OPERATORS__"]),
     ],
 )

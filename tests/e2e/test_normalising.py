@@ -99,3 +99,42 @@ def test_an_options_file_with_a_byte_order_mark_is_read(project):
     project.write("f", "\ufeff-DFROM_FILE\r\n")
     project.write("k.cu", "#ifndef FROM_FILE\n#error lost\n#endif\n")
     project.assert_repaired("NW101", "-optf", "f", *COMPILE)
+
+
+@pytest.mark.parametrize(
+    "code, words, variable",
+    [
+        ("NW221", "-c k.cu -Xcudafe --diag_suppress=177,550", ""),
+        ("NW217", "-c k.cu -std=c99 -Werror", ""),
+        ("NW217", "-c f.c -std=gnu++17 -Werror", ""),
+        ("NW110", "-c k.cu -time absent/t.csv", ""),
+        ("NW112", "-c k.cu -o objects/", ""),
+        ("NW101", "-c k.cu", '-std="c++17" -arch="sm_80" --keep --keep-dir "k d"'),
+        ("NW101", "-c f.c -include q.h", '-iquote "in c"'),
+    ],
+)
+def test_less_common_spellings(project, code, words, variable):
+    project.use("12.4", gcc=13).write("f.c", "int f;"), project.write("in c/q.h", "")
+    project.assert_repaired(code, *words.split(), env={"NVCC_APPEND_FLAGS": variable})
+
+
+@pytest.mark.parametrize(
+    "text, cause", [("# my flags\n-O2", "comments"), ("-Xcompiler '-O2 -g'", "single quotes")]
+)
+def test_a_shells_habits_in_an_options_file_are_named(project, text, cause):
+    project.use("12.4", gcc=13).write("flags", text)
+    project.bare("-c", "k.cu", "-optf", "flags").fails()
+    assert f"no {cause} in flags" in project.nvccw("-c", "k.cu", "-optf", "flags").fails().said
+
+
+def test_a_temp_folder_that_a_shell_would_expand(project):
+    env = {"TMPDIR": project.use("12.4", gcc=13).write("tm$p/file", "").parent}
+    project.bare("-c", "k.cu", env=env).fails()
+    project.nvccw("-c", "k.cu", env=env).succeeds()
+
+
+def test_a_repair_in_a_file_too_large_for_a_command_line(project):
+    folders = [f"-L/some/folder/that/is/absent/{n}" for n in range(70000)]
+    project.use("12.4", gcc=13).write("flags", "\n".join([*folders, "-fPIC"]))
+    project.write("f.c", "int f;")
+    project.assert_repaired("NW210", "-c", "f.c", "-optf", "flags")

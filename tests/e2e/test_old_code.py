@@ -95,6 +95,29 @@ def test_each_removed_kind_is_restored_by_itself(project, code, source):
     assert len(said.splitlines()) == 1
 
 
+GATHER = "texture<uchar2, 2> t;\n__global__ void k(uchar4 *p) { *p = tex2Dgather(t, 0, 0, 1); }"
+BALLOT = "__global__ void k(int *p) { *p = __ballot(*p); }"
+
+
+@pytest.mark.parametrize(
+    ("code", "line", "source"),
+    [
+        (
+            "NW505",
+            "-ptx k.cu",
+            f"#include <thrust/complex.h>\n{BALLOT.replace('t(*p', 't(__shfl(1, 0)')}",
+        ),
+        ("NW505", "-c k.cu", f"#include <cooperative_groups.h>\n{BALLOT}"),
+        ("NW505", "-c k.cu -Werror all-warnings", BALLOT),
+        ("NW504", "-c k.cu -std=c++03", GATHER),
+        ("NW504", "-c k.cpp", "#include <cuda_runtime.h>\ntexture<float, 1> t;"),
+    ],
+)
+def test_removed_api_beside_other_headers_and_flags(project, code, line, source):
+    project.write(line.split()[1], source)
+    project.assert_repaired(code, *line.split())
+
+
 @pytest.mark.parametrize("release", ["12.4", "13.0"])
 def test_textures_come_before_the_projects_own_pre_include(project, release):
     project.use(release, gcc=13).write("old.h", TEXTURE)

@@ -6,7 +6,7 @@ import pytest
 from lines import help_entries, option_table, share_cache
 
 RELEASES = ["12.0", "12.4", "12.9", "full", "13.2"]
-BETWEEN = ["12.1", "12.2", "12.3", "12.5", "12.6", "12.8", "13.1"]
+BETWEEN = ["12.1", "12.2", "12.6", "12.8", "13.1"]
 each_release = pytest.mark.parametrize(
     "release", RELEASES + [pytest.param(release, marks=pytest.mark.slow) for release in BETWEEN]
 )

@@ -224,7 +224,7 @@ SWITCHES = {
     "removed-flag": "-deviceemu",
     "removed-target": "-arch=sm_35",
     "renamed-target": "-arch=sm_101",
-    "response-file": "@inc/found.h",
+    "response-file": "@flags",
     "single-target": "-ptx k.cu -arch=all",
     "specific-target": "-arch=sm_90a -include target.h",
     "undetected-target": "-arch=sm_",
@@ -246,6 +246,7 @@ def test_each_rule_has_a_switch_below(project):
 @pytest.mark.parametrize("name", SWITCHES)
 def test_a_rule_is_switched_off_by_name(project, name):
     project.write("clash.h", CLASH)
+    project.write("flags", "-O2")
     project.write("dialect.h", "#error Thrust requires at least C++17.")
     project.write("target.h", "#error not supported on .target 'sm_90'")
     if name == "renamed-target":

@@ -107,3 +107,11 @@ def test_the_annotated_file_has_every_key_and_changes_nothing(project):
     assert "NVCCW_MODE" in variables
     for name in variables:
         assert f";{name.removeprefix('NVCCW_').lower()} = " in text and name in manual
+
+
+def test_braces_a_folder_for_a_compiler_and_a_repeated_key(project):
+    project.use("12.4", gcc=16).env["GCC"] = lab.gcc(13)
+    project.write("nvccw.ini", "host_compiler = ${GCC}\nskip = comma\nskip = host-flag")
+    result = project.nvccw("explain", "-c", "k.cu")
+    assert f"-ccbin {lab.gcc(13)}/g++" in result.out
+    assert "nvccw.ini:3: 'skip' replaces" in result.said

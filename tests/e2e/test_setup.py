@@ -227,7 +227,7 @@ def test_a_folder_that_cannot_be_written_is_named(project):
     assert "locked/root cannot be written: permission denied" in said
 
 
-@pytest.mark.parametrize("args", [[], [""], ["a", "b"], ["--help"]])
+@pytest.mark.parametrize("args", [[], [""], ["a", "b"], ["--force"]])
 def test_setup_takes_one_folder(project, args):
     assert "NW001" in project.nvccw("setup", *args).fails().said
     assert [path.name for path in project.path.iterdir()] == ["k.cu"]

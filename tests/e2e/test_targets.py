@@ -31,7 +31,7 @@ def expand(flags):
         ("52:sm_52 80:sm_80", "80:sm_80"),
         ("52:[sm_52,sm_86]", "75:sm_86"),
         ("52:sm_75 75:sm_75", "75:sm_75"),
-        ("60:compute_60 80:[sm_80,compute_80]", "80:[sm_80,compute_80]"),
+        ("60:compute_60 80:[sm_80,compute_80]", "80:[sm_80,compute_80] 75:compute_75"),
         ("70:compute_70 90a:sm_90a", "90a:sm_90a 75:compute_75"),
         ("60:sm_60 -arch=all-major", "-arch=all-major"),
         ("-arch=sm_101a", "-arch=sm_110a"),
@@ -109,3 +109,11 @@ def test_each_target_that_a_toolkit_lists_is_left_alone(project, release):
     numbers = re.findall(r"sm_(\d+)", project.use(release).bare("--list-gpu-code").out)
     every = expand(" ".join(f"{n}:sm_{n}" for n in [*numbers, "90a"]))
     project.assert_left_alone(*every, "-c", "m.c")
+
+
+def test_gpus_that_only_the_lost_ptx_served_keep_some(project):
+    line = [f"-gencode=arch=compute_{n},code=[sm_{n},compute_{n}]" for n in (70, 90)]
+    out = project.use("full").nvccw("explain", "-c", "k.cu", *line).out
+    assert out.endswith("code=compute_75\n") and "adding PTX for compute_75" in out
+    covered = [f"-gencode=arch=compute_{n},code=sm_{n}" for n in (75, 80)]
+    assert "code=compute_75" not in project.nvccw("explain", "-c", "k.cu", *line, *covered).out

@@ -86,6 +86,18 @@ Test(scan, a_plain_statement_of_a_kernel_is_certain)
                CALL_CERTAIN);
 }
 
+Test(scan, a_call_that_nvcc_would_drop_counts_if_device_code_reaches_it)
+{
+    const char *both = "__host__ __device__ void f() { cudaDeviceSynchronize(); }"
+                       "__host__ __device__ void g() { f(); }";
+    cr_expect(scan(str_format(arena, "%s" KERNEL("g();"), both), NULL).is_dropped);
+    cr_expect_not(
+        scan(str_format(arena, "%s void h() { g(); }" KERNEL(""), both), NULL).is_dropped);
+    cr_expect_not(
+        scan(str_format(arena, "%s __device__ void g(int) {}" KERNEL("g(1);"), both), NULL)
+            .is_dropped);
+}
+
 Test(scan, names_the_routine_and_its_place)
 {
     DeviceCall call =

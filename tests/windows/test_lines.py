@@ -74,9 +74,11 @@ def test_flags_that_nvcc_forwards_itself_are_left_alone(prompt):
 @pytest.mark.parametrize("temp", [r"D:\my temp", r"D:\R&D", r"D:\目录", None])
 def test_a_temp_that_nvcc_cannot_use(prompt, temp):
     env = {"TEMP": prompt.write(rf"{temp}\file").removesuffix(r"\file") if temp else r"D:\gone"}
+    env["TMP"] = r"D:\gone"
     prompt.bare(*COMPILE, env=env).fails()
     prompt.nvccw(*COMPILE, env=env).succeeds()
-    assert prompt.calls("cl.exe")[-1].env["TEMP"] == r"D:\user\Local\Temp"
+    seen = prompt.calls("cl.exe")[-1].env
+    assert seen["TEMP"] == seen["TMP"] == r"D:\user\Local\Temp"
 
 
 def test_a_line_too_long_for_windows_goes_through_options_files(windows):
@@ -109,3 +111,28 @@ def test_a_custom_step_keeps_the_folder_that_it_chose(windows):
     studio.install(windows.use_recorder(), 2022).prompt()
     windows.nvccw(*COMPILE, env={"NVCCW_PROJECT_DIR": r"D:\temp"}).succeeds()
     assert windows.calls("nvcc.exe")[-1].folder == r"D:\src"
+
+
+def test_a_source_named_like_a_pdb_stays_a_source(prompt):
+    source = prompt.write(r"my.pdb\read.pdb.cu", prompt.host("k.cu").read_bytes())
+    prompt.assert_left_alone("-c", "-Xcompiler", "/Zi /FS /Fdvc143.pdb", source)
+
+
+def test_leaked_flags_take_their_values_along(prompt):
+    line = "/external:I", r"D:\inc dir", "/FI", "pch.h", "/wd", "4819", "-o", "objects\\"
+    prompt.assert_repaired("NW311", *COMPILE, *line)
+    assert {r"/external:ID:\inc dir", "/FIpch.h", "/wd4819"} <= set(cl_flags(prompt))
+    assert prompt.host(r"objects\k.obj").exists()
+
+
+def test_paths_outside_the_code_page(prompt):
+    prompt.nvccw(*COMPILE, "-Xcompiler", r"/Zi /Fd目录\vc143.pdb").succeeds()
+    assert prompt.host(r"目录\vc143.pdb").exists()
+    said = prompt.nvccw(*COMPILE, "-o", r"D:\src\目录\k.obj").fails().said
+    assert "NW607" in said and "NW315" not in said
+
+
+def test_a_moved_shell_gets_cls_own_paths_whole(prompt):
+    prompt.set_autorun(r"cd /d D:\temp")
+    out = prompt.nvccw("explain", *COMPILE, "-Xcompiler", "/Iinc /W3 /Fpa.pch").out
+    assert r"/ID:\src\inc /W3 /FpD:\src\a.pch" in out

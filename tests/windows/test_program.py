@@ -48,7 +48,7 @@ def test_it_works_renamed_to_nvcc_ahead_on_path(windows):
 
 def test_ending_nvccw_ends_the_compilers_and_spares_mspdbsrv(windows):
     def await_running(*names):
-        deadline = time.monotonic() + 50
+        deadline = time.monotonic() + 40
         while (now := windows.running()).keys() != {*names}:
             assert time.monotonic() < deadline, now
             time.sleep(0.05)
@@ -59,6 +59,7 @@ def test_ending_nvccw_ends_the_compilers_and_spares_mspdbsrv(windows):
     windows.use_recorder(run=windows.standin(r"D:\tools\cicc.exe", run=server))
     process, _ = windows.start(subprocess.list2cmdline([NVCCW, *COMPILE]))
     tree = await_running("launch.exe", "nvccw.exe", "nvcc.exe", "cicc.exe", "mspdbsrv.exe")
+    time.sleep(1)  # nvccw hears of each descendant a moment after it starts
     os.kill(tree["nvccw.exe"], signal.SIGKILL)
     process.wait(timeout=50)
     os.kill(await_running("mspdbsrv.exe")["mspdbsrv.exe"], signal.SIGKILL)

@@ -75,10 +75,10 @@ def test_twenty_compiles_run_vcvars_once(windows):
     assert (studio.vcvars_runs(windows), len(windows.calls("vswhere.exe"))) == (1, 1)
 
 
-def test_the_users_own_folders_survive_and_a_long_path_is_no_obstacle(windows):
+def test_the_users_own_folders_survive(windows):
     vs = studio.install(windows.use_recorder(), 2022)
     windows.nvccw(*COMPILE).succeeds()
-    path = ";".join(rf"D:\some\tool\number {n}\bin" for n in range(400))
+    path = r"D:\some\tool"
     windows.nvccw(*COMPILE, env={"PATH": None, "Path": path, "INCLUDE": r"D:\目录"}).succeeds()
     call = assert_ran_in(windows, vs.bin())
     assert call.env["PATH"].endswith(path) and call.env["INCLUDE"].endswith(r";D:\目录")
@@ -204,3 +204,36 @@ def test_doctor_judges_every_toolset(windows):
     verdicts = {path: pair["supported"] for pair in found["pairs"] for path in pair["compilers"]}
     assert verdicts == {rf"{vs.bin(V145)}\cl.exe": False, rf"{vs.bin(V143)}\cl.exe": True}
     assert "19.44" in found["chosen"]["summary"]
+
+
+def test_a_path_too_long_for_cmd(windows):
+    studio.install(windows.use_nvidia(), 2022)
+    path = ";".join([*(rf"D:\some\tool\number {n}\bin" for n in range(400)), windows.env["PATH"]])
+    windows.assert_repaired("NW302", *COMPILE, env={"PATH": path})
+    assert windows.calls("cl.exe")[-1].env["PATH"].endswith(windows.env["PATH"])
+
+
+def test_a_toolset_on_path_without_a_prompt_keeps_its_own_headers(windows):
+    studio.install(windows.use_nvidia(), 2022, V143, V142).prompt(V142)
+    windows.nvccw(*COMPILE, env={"VSCMD_VER": None}).succeeds()
+    assert V143 not in windows.calls("cl.exe")[-1].env["INCLUDE"]
+    assert studio.vcvars_runs(windows) == 0
+
+
+def test_other_spellings_of_ccbin(windows):
+    vs = studio.install(windows.use_recorder(), 2022, V143, V142)
+    windows.put_on_path(".")
+    home = vs.bin(V142).partition(r"\bin")[0]
+    for ccbin, toolset in (rf"{vs.bin(V142)}\cl", V142), (rf"{home}\bin", V142), ("cl.exe", V143):
+        windows.nvccw(*COMPILE, "-ccbin", ccbin).succeeds()
+        assert_ran_in(windows, vs.bin(toolset))
+
+
+def test_a_vcvars_that_sets_nothing_is_not_tried_for_every_file(windows):
+    vs = studio.install(windows.use_recorder(), 2022).prompt()
+    windows.write(rf"{vs.root}\VC\Auxiliary\Build\vcvarsall.bat", "@echo x>>D:\\vcvars.log\r\n")
+    runs = []
+    for _ in range(2):
+        windows.nvccw(*COMPILE, env={"INCLUDE": r"D:\mine"}).succeeds()
+        runs.append(studio.vcvars_runs(windows))
+    assert runs[0] == runs[1] > 0

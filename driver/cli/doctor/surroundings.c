@@ -117,7 +117,7 @@ void examine_path(Doctor *doctor)
     bool is_nvccw = first && leads_here(doctor, first);
     StrList bypassing = bypassing_variables(doctor);
     const char *fix = env->platform == PLATFORM_WINDOWS
-                          ? "nvccw setup C:\\nvccw-root && C:\\nvccw-root\\activate.bat"
+                          ? "run nvccw setup C:\\nvccw, then its activate.bat or activate.ps1"
                           : "nvccw setup ~/nvccw-root && . ~/nvccw-root/activate.sh";
 
     Finding *finding = checkup_add(checkup, SECTION_PATH, "PATH");

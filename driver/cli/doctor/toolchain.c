@@ -77,7 +77,8 @@ static Compilers judge_compilers(const Doctor *doctor, const Toolkit *toolkit)
     Host host = host_probe(&doctor->planner.prober, &facts, &line,
                            call->settings.of[SETTING_HOST_COMPILER].value, true);
     Compilers all = {0};
-    if (host.current.path)
+    bool is_plain_window = host.msvc.fault == MSVC_ABSENT && host.candidates.count;
+    if (host.current.path && !is_plain_window)
         LIST_PUSH(arena, &all, host.current);
     LIST_EACH (const Compiler, candidate, host.candidates)
         if (!is_listed(arena, call->env.platform, all, candidate))
@@ -146,7 +147,9 @@ static void join_group(Arena *arena, Groups *groups, const char *objection,
         i++;
     if (i == groups->count)
         LIST_PUSH(arena, groups, (Group){.objection = objection});
-    const char *name = compiler->family ? doctor_compiler_name(arena, compiler) : compiler->path;
+    // A cross compiler has the name of a native one.
+    bool is_named_well = compiler->family && (compiler->verdict != VERDICT_ACCEPTED || !*objection);
+    const char *name = is_named_well ? doctor_compiler_name(arena, compiler) : compiler->path;
     if (!strlist_contains(groups->items[i].names, name))
         strlist_push(arena, &groups->items[i].names, name);
     strlist_push(arena, &groups->items[i].paths, compiler->path);

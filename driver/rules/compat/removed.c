@@ -63,6 +63,13 @@ void removed_use_overlay(Plan *plan)
 
 void removed_use_header(Plan *plan, const char *name)
 {
+    Arg *dialect = cmdline_last(&plan->line, OPTION_STD);
+    if (dialect && str_equal(dialect->value, "c++03")) {
+        cmdline_set_value(plan->arena, &plan->line, dialect, "c++11");
+        cmdline_commit(plan->arena, &plan->line);
+        plan_repair(plan, SEVERITY_NOTE, "the headers that restore removed API need C++11",
+                    "using -std=c++11");
+    }
     const char *header =
         path_join(plan->arena, plan->env.platform, plan_use_shim(plan, "compat"), name);
     put_first(plan, OPTION_PRE_INCLUDE, "-include", header);

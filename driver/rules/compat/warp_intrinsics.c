@@ -6,7 +6,8 @@ static void apply(Plan *plan)
         return;
     StrList complaints = STRS("*identifier \"@\" is undefined*", "*no instance of *\"@\"*",
                               "*function \"@(*\" has already been defined*");
-    bool votes = plan_await(plan, "*Instruction 'vote' without '.sync'*");
+    bool votes = plan_await(plan, "*Instruction 'vote' without '.sync'*") ||
+                 plan_await(plan, "*error*was declared deprecated*not valid on compute_70*");
     if (!votes &&
         !removed_await(plan, complaints, STRS("__shfl", "__shfl_up", "__shfl_down", "__shfl_xor")))
         return;

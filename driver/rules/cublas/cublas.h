@@ -8,6 +8,9 @@
 // Our library, for -l. NVIDIA's name might find another file first.
 #define CUBLAS_LIBRARY "nvccw_cublas_device"
 
+// Callers inherit our library's count of registers, and 1024 of them must fit in a block.
+enum { CUBLAS_REGISTERS = 32 };
+
 // Whose cublas_device a toolkit gets.
 typedef enum { MAKER_NVIDIA, MAKER_NOBODY, MAKER_NVCCW } Maker;
 

@@ -35,6 +35,20 @@ static void add_header(Plan *plan)
     cmdline_add(plan->arena, &plan->line, STRS("-include", plan_use_shim(plan, HEADER)));
 }
 
+static void allow_registers(Plan *plan)
+{
+    Arena *arena = plan->arena;
+    Arg *cap = cmdline_last(&plan->line, OPTION_MAXRREGCOUNT);
+    int most = cap ? version_parse(cap->value).major : 0;
+    if (!most || most >= CUBLAS_REGISTERS)
+        return;
+    cmdline_set_value(arena, &plan->line, cap, str_format(arena, "%d", CUBLAS_REGISTERS));
+    plan_repair(
+        plan, SEVERITY_NOTE,
+        str_format(arena, "cublas_device needs more registers than %s", arg_text(arena, cap)),
+        str_format(arena, "allowing %d", CUBLAS_REGISTERS));
+}
+
 // The libraries go last, each before those that it needs.
 static StrList add_library(Plan *plan)
 {
@@ -107,8 +121,10 @@ static void repair(Plan *plan, CublasNeed need)
         make_relocatable(plan);
         strlist_push(arena, &added, "-rdc=true");
     }
-    if (is_ours && plan->job.has_cuda_source && (need.is_in_source || was_relocatable))
+    if (is_ours && plan->job.has_cuda_source && (need.is_in_source || was_relocatable)) {
         add_header(plan);
+        allow_registers(plan);
+    }
 
     bool is_linked = cublas_links_device_code(plan);
     if (is_linked)
@@ -158,7 +174,8 @@ const Rule rule_device_cublas = {
      "nvccw's own, which also restores cudaDeviceSynchronize in device code; it is built on first\n"
      "use for each set of GPU architectures, and kept in the cache.\n"
      "A call in a __host__ __device__ function draws only a warning from nvcc, which then leaves\n"
-     "the call out. Compile such a file with -D" CUBLAS_REQUEST ".\n"},
+     "the call out. If a macro or another file hides that a kernel uses the function, compile\n"
+     "it with -D" CUBLAS_REQUEST ".\n"},
     STAGE_BUILD,
     apply,
 };

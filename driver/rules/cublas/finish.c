@@ -116,6 +116,9 @@ bool cublas_finish_objects(Plan *plan)
     if (cublas_maker(plan->facts) != MAKER_NVCCW || plan->env.platform != PLATFORM_POSIX)
         return false;
     StrList library = cublas_library_words(plan);
+    LIST_EACH (const Arg, arg, plan->line.args) // the steps need machine code to work on
+        if (str_contains(arg->value, "-flto"))
+            cmdline_add(plan->arena, &plan->line, STRS("-Xcompiler", "-fno-lto"));
     const Arg *forced = cmdline_last(&plan->line, OPTION_X);
     LIST_EACH (const Arg, arg, plan->line.args)
         if (arg->kind == ARG_INPUT &&

@@ -29,9 +29,9 @@ static const char *use_our_library(Plan *plan)
 {
     Arena *arena = plan->arena;
     StrList args = cublas_toolchain_words(plan);
-    // Callers inherit the library's count of registers, and 1024 of them must fit in a block.
     strlist_extend(arena, &args,
-                   STRS("-lib", "-rdc=true", "-O3", "-std=c++17", "-maxrregcount=32"));
+                   STRS("-lib", "-rdc=true", "-O3", "-std=c++17",
+                        str_format(arena, "-maxrregcount=%d", CUBLAS_REGISTERS)));
     if (plan->facts->sources.cublas_headers)
         strlist_extend(arena, &args, STRS("-I", plan->facts->sources.cublas_headers));
     const char *uncounted = find_uncounted_launch(plan);

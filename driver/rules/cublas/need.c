@@ -57,6 +57,14 @@ static bool cannot_compile_a_call(const Plan *plan)
             !cmdline_has(&plan->line, OPTION_EXTENSIBLE_WHOLE_PROGRAM));
 }
 
+static bool would_be_dropped(const Plan *plan)
+{
+    const DeviceCall *call = &plan->facts->sources.call;
+    return call->is_dropped && !is_before(plan->facts, str_starts_with(call->routine, "cublas")
+                                                           ? DECLARED_HOST_ONLY_FROM
+                                                           : OURS_FROM);
+}
+
 // From: k.cu(3): error: calling a __host__ function("cublasSdot_v2") from...
 static const char *front_end_cause(Arena *arena, const char *line)
 {
@@ -74,7 +82,7 @@ static const char *cause_in_source(Plan *plan)
 {
     Arena *arena = plan->arena;
     const DeviceCall *call = &plan->facts->sources.call;
-    if (call->certainty == CALL_CERTAIN && cannot_compile_a_call(plan))
+    if ((call->certainty == CALL_CERTAIN && cannot_compile_a_call(plan)) || would_be_dropped(plan))
         return cublas_call_text(arena, call, "calls");
 
     const char *line = plan_await(plan, HOST_CALL("cublas"));

@@ -13,6 +13,8 @@ static bool shows_cuda(Arena *arena, const char *error, StrList echoes)
 {
     if (failure_fits(error, STRS("*: error: expected *expression*", "*: error: expected*void*")))
         return failure_find(echoes, STRS("*<<<*>>>*", "*__global__ void*")) != NULL;
+    if (str_matches(error, "*: error: *texture*"))
+        return failure_find(echoes, STRS("*| texture<*", "texture<*")) != NULL;
     return is_cuda_word(failure_quoted(arena, error)) &&
            failure_fits(error, STRS("*error*declared*", "*: error: *does not name a type*",
                                     "*: error: unknown type name*"));
@@ -52,8 +54,9 @@ static void apply(Plan *plan)
 {
     if (cmdline_has(&plan->line, OPTION_X) || !has_only_cxx_sources(plan))
         return;
-    StrList symptoms = STRS("*error*threadIdx*", "*error*blockIdx*", "*error*__syncthreads*",
-                            "*error*__global__*", "*: error: expected *expression*", "*<<<*>>>*");
+    StrList symptoms =
+        STRS("*error*threadIdx*", "*error*blockIdx*", "*error*__syncthreads*", "*error*__global__*",
+             "*: error: expected *expression*", "*<<<*>>>*", "*: error: *texture*", "*texture<*");
     LIST_EACH (const char *, symptom, symptoms)
         plan_await(plan, *symptom);
     LIST_EACH (const char *, line, plan->evidence) {

@@ -37,6 +37,10 @@ void explain_device_symbol(Plan *plan, Clue clue)
         plan_refuse(plan, "device code launches a kernel, and the device runtime was not linked",
                     runtime ? str_format(arena, "remove %s", arg_text(arena, runtime))
                             : "add -lcudadevrt to the device link");
+    else if (plan->job.phase == PHASE_COMPILE)
+        plan_refuse(plan, str_format(arena, "device code calls %s, which is in another file", name),
+                    "compile both files with -dc, and link them with nvcc (CMake: "
+                    "CUDA_SEPARABLE_COMPILATION)");
     else if (has_objects) // among sources alone, it is simply not defined
         plan_refuse(
             plan,

@@ -19,7 +19,8 @@ const KnownFailure known_failures[] = {
          "the folder is -D and X is an input. With -c, one -o also allows only one source.\n"},
         {"nvcc fatal*A single input file*", "nvcc fatal*Don't know what to do with*",
          "nvcc fatal*No input files*", "nvcc fatal*Value '-*' is not defined*",
-         "nvcc fatal*'-*': expected a number*"},
+         "nvcc fatal*'-*': expected a number*", "nvcc fatal*Value '*.c*' is not defined*",
+         "nvcc fatal*Unsupported gpu architecture '*.c*"},
         .explain = explain_stray_argument,
     },
     {
@@ -38,6 +39,32 @@ const KnownFailure known_failures[] = {
         {"*error*declared*", "*: error: *does not name a type*", "*: error: unknown type name*",
          "*: error: expected *"},
         .explain = explain_host_source,
+    },
+    {
+        {"NW605", "pedantic", "-pedantic objects to the code that nvcc writes",
+         "nvcc hands the host compiler a file with GNU line markers, and -pedantic warns of each.\n"
+         "Under -Werror or -pedantic-errors that ends the build. No flag turns that one warning off.\n"},
+        {"*error: style of line directive is a G*"},
+        .cause = "-pedantic or -Wpedantic refuses the line markers in the code that nvcc writes",
+        .fix =
+            "leave that flag off for CUDA sources (CMake: $<$<COMPILE_LANGUAGE:CXX>:-Wpedantic>)",
+    },
+    {
+        {"NW606", "comma-in-path", "a source's name or --keep-dir has a comma",
+         "nvcc names its intermediate files after the source, and fatbinary cuts each path at its\n"
+         "commas.\n"},
+        {"fatbinary*not in 'keyword=value' format*"},
+        .cause = "fatbinary has cut a path at a comma",
+        .fix = "take the comma out of the source's name, or out of --keep-dir",
+    },
+    {
+        {"NW607", "code-page", "a path has characters outside Windows' ANSI code page",
+         "nvcc.exe reads its arguments in the ANSI code page, where other characters become ?.\n"},
+        {"*error C1083*?*", "*error C1041*?*", "nvcc fatal*open*?*", "*error LNK1104*?*"},
+        .cause =
+            "nvcc.exe cannot read a path with characters outside the ANSI code page, shown as ?",
+        .fix = "rename the folder, reach it through a junction or `subst`, or turn on 'Use Unicode "
+               "UTF-8' in Windows' region settings",
     },
 
     {
@@ -256,6 +283,15 @@ const KnownFailure known_failures[] = {
         {"*: error: function 'operator*(*__half*' has already been defined*",
          "*: error: more than one operator*"},
         .explain = explain_half_operator,
+    },
+    {
+        {"NW647", "memory-type", "the code reads cudaPointerAttributes::memoryType",
+         "Its successor, type, also tells managed and unregistered memory apart, where the old call\n"
+         "returned an error for the latter. So nvccw does not rename it for you.\n"},
+        {"*error*cudaPointerAttributes*has no member*memoryType*",
+         "*error*cudaPointerAttributes*has no member*isManaged*"},
+        .cause = "CUDA 11 removed memoryType and isManaged from cudaPointerAttributes",
+        .fix = "read .type, which can also be cudaMemoryTypeManaged or cudaMemoryTypeUnregistered",
     },
     {{NULL}, .explain = NULL},
 };

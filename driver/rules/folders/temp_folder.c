@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-// Within the ANSI code page nvcc itself gets by, so this alone need not fail.
-static const char foreign_name[] = "has a name that nvcc's tools may not read";
+// It is outside ASCII on Windows, or a shell may expand it. That need not fail.
+static const char doubtful_name[] = "has a name that nvcc's tools may misread";
 
 // Why nvcc cannot use a temp folder for this job, or NULL.
 static const char *fault_of(const Plan *plan, const Folder *folder)
@@ -26,37 +26,45 @@ static const char *fault_of(const Plan *plan, const Folder *folder)
     if (plan->env.platform == PLATFORM_WINDOWS) // nvcc gives cmd.exe the path without quotes
         return strpbrk(folder->path, " ,\"&^") ? "has a space, a comma, & or ^ in its name"
                : str_is_ascii(folder->path)    ? NULL
-                                               : foreign_name;
+                                               : doubtful_name;
     if (str_contains(folder->path, "\"") && runs_fatbinary && holds_intermediates)
         return "has a quote in its name";
     if (str_contains(folder->path, ",") && runs_fatbinary && holds_intermediates)
         return "has a comma in its name, where fatbinary would cut it";
-    return NULL;
+    return strpbrk(folder->path, "$`") ? doubtful_name : NULL;
 }
 
-static void apply(Plan *plan)
+// nvcc's own folder comes first. cl.exe quotes the name of its TMP, and need only write there.
+static void mend(Plan *plan, const Folder *named)
 {
     Arena *arena = plan->arena;
     Folders temps = plan->facts->temps;
-    const Folder *chosen = temps.items;
-    const char *fault = temps.count ? fault_of(plan, chosen) : NULL;
+    bool is_nvccs = named == temps.items;
+    const char *fault = is_nvccs || named->state != FOLDER_USABLE ? fault_of(plan, named) : NULL;
     if (!fault)
         return;
     const char *cause =
-        str_format(arena, "the temp folder [%s] (%s) %s", chosen->path, chosen->named_by, fault);
-    bool is_certain = fault != foreign_name || plan_await(plan, "*Could not open*tmpxft*");
+        str_format(arena, "the temp folder [%s] (%s) %s", named->path, named->named_by, fault);
+    bool is_certain = is_nvccs ? fault != doubtful_name || plan_await(plan, "*open*tmpxft*")
+                               : plan_await(plan, "*D8037*") != NULL;
     LIST_EACH (const Folder, spare, temps) {
         if (fault_of(plan, spare))
             continue;
-        env_set(arena, &plan->env, chosen->named_by, spare->path);
+        env_set(arena, &plan->env, named->named_by, spare->path);
         plan_repair(plan, is_certain ? SEVERITY_NOTE : SEVERITY_DETAIL, cause,
                     str_format(arena, "using %s", spare->path));
         return;
     }
     if (is_certain)
-        plan_refuse(
-            plan, cause,
-            str_format(arena, "set %s to a folder that you can write in", chosen->named_by));
+        plan_refuse(plan, cause,
+                    str_format(arena, "set %s to a folder that you can write in", named->named_by));
+}
+
+static void apply(Plan *plan)
+{
+    LIST_EACH (const Folder, folder, plan->facts->temps)
+        if (folder->named_by)
+            mend(plan, folder);
 }
 
 const Rule rule_temp_folder = {

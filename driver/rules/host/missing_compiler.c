@@ -21,7 +21,8 @@ static void explain_absence(Plan *plan)
         str_format(arena, "there is no host compiler at %s, from %s", host->request, found_by),
         "install it, correct the path, or remove the -ccbin and let nvccw choose");
     LIST_EACH (const Compiler, candidate, host->candidates)
-        if (candidate->verdict == VERDICT_ACCEPTED)
+        if (candidate->verdict == VERDICT_ACCEPTED && candidate->processor &&
+            str_equal(candidate->processor, plan->env.processor))
             strlist_push(
                 arena, &error->details,
                 str_format(arena, "installed and supported: %s", compiler_name(arena, candidate)));

@@ -84,6 +84,16 @@ static const char *mended_value(Plan *plan, const Arg *arg, StrList pieces)
     return has_changed ? buffer_text(&value) : NULL;
 }
 
+// For -Xcudafe, nvcc drops an escaped comma, and keeps a quoted one.
+static const char *with_quotes(Arena *arena, const char *escaped)
+{
+    StrList flags = option_values(arena, OPTION_COMPILER_OPTIONS, escaped);
+    LIST_EACH (const char *, flag, flags)
+        if (strchr(*flag, ',') && !strchr(*flag, '"'))
+            *flag = str_format(arena, "\"%s\"", *flag);
+    return str_join(arena, flags, ",");
+}
+
 // A shell has taken the quotes from code="sm_80,compute_80".
 static void bracket_codes(Plan *plan, StrList *texts)
 {
@@ -118,7 +128,8 @@ static void apply(Plan *plan)
         const char *value = pieces.count > 1 ? mended_value(plan, arg, pieces) : NULL;
         if (!value || (is_host && !is_gcc && !plan_await(plan, "*error*")))
             continue;
-        cmdline_set_value(arena, &plan->line, arg, value);
+        cmdline_set_value(arena, &plan->line, arg,
+                          is_front_end ? with_quotes(arena, value) : value);
         strlist_push(arena, &texts, arg_text(arena, arg));
     }
     bracket_codes(plan, &texts);

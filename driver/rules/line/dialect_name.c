@@ -22,6 +22,21 @@ static bool is_c(const char *name)
     return str_matches_any(name, "c1* c2* c8* c9* gnu1* gnu2* gnu8* gnu9* iso9899:*");
 }
 
+// gcc warns of a dialect for the other language, and -Werror makes that fatal.
+static bool suits_sources(const Plan *plan, bool is_for_c)
+{
+    const Arg *forced = cmdline_last(&plan->line, OPTION_X);
+    bool has_source = false;
+    LIST_EACH (const Arg, arg, plan->line.args) {
+        if (arg->kind != ARG_INPUT || (!forced && job_language(NULL, arg->value) == LANGUAGE_NONE))
+            continue;
+        if ((forced ? str_equal(forced->value, "c") : str_ends_with(arg->value, ".c")) == is_for_c)
+            return true;
+        has_source = true;
+    }
+    return !has_source;
+}
+
 static void apply(Plan *plan)
 {
     Arena *arena = plan->arena;
@@ -37,15 +52,18 @@ static void apply(Plan *plan)
         if (standard)
             strlist_push(arena, &words, str_format(arena, "-std=%s", standard));
         // nvcc gives gcc the strict dialect first, so this one wins.
-        if (is_posix && (is_c(arg->value) || (standard && *arg->value == 'g' && arg == last)))
+        bool is_for_c = is_posix && is_c(arg->value);
+        bool is_gnu = is_posix && standard && *arg->value == 'g' && arg == last;
+        if ((is_for_c || is_gnu) && suits_sources(plan, is_for_c))
             strlist_push(arena, &words,
                          line_for_compiler(arena, str_format(arena, "-std=%s", arg->value)));
-        if (!words.count)
+        if (!words.count && !is_for_c)
             continue;
         cmdline_replace(arena, &plan->line, arg, words);
         plan_repair(plan, SEVERITY_NOTE,
                     str_format(arena, "nvcc does not know the dialect in %s", arg_text(arena, arg)),
-                    str_format(arena, "using %s", str_join(arena, words, " ")));
+                    words.count ? str_format(arena, "using %s", str_join(arena, words, " "))
+                                : "dropping it, since no source is C");
     }
 }
 

@@ -6,7 +6,7 @@ typedef struct {
     int nearest;           // the oldest architecture that the toolkit builds
     Architectures removed; // for the message
     StrList codes;         // that are still built
-    bool has_ptx, has_lost_ptx, has_lost_lto;
+    bool has_lost_ptx, has_lost_lto;
 } Pruning;
 
 static bool note_removed(Pruning *pruning, const Gencode *gencode)
@@ -27,7 +27,6 @@ static bool note_removed(Pruning *pruning, const Gencode *gencode)
 // Returns whether the code is new to the line.
 static bool note_code(Pruning *pruning, Target code)
 {
-    pruning->has_ptx |= code.kind == TARGET_VIRTUAL;
     if (strlist_contains(pruning->codes, code.name))
         return false;
     strlist_push(pruning->plan->arena, &pruning->codes, code.name);
@@ -40,7 +39,8 @@ static void note_living(Pruning *pruning, const Gencode *gencode)
         note_code(pruning, *code);
     if (!gencode->codes.count) { // -arch alone brings PTX with it
         note_code(pruning, gencode->arch);
-        pruning->has_ptx = true;
+        note_code(pruning, target_make(pruning->plan->arena, TARGET_VIRTUAL, gencode->arch.number,
+                                       gencode->arch.suffix));
     }
 }
 
@@ -85,14 +85,30 @@ static void retarget(const Pruning *pruning, Gencode *gencode)
     gencode_write(plan->arena, &plan->line, gencode);
 }
 
+static bool runs_on(const Pruning *pruning, int gpu)
+{
+    LIST_EACH (const char *, name, pruning->codes) {
+        Target code = target_parse(*name);
+        bool is_portable = code.kind == TARGET_VIRTUAL && !code.suffix;
+        if (code.number <= gpu && (is_portable || !code.number || code.number / 10 == gpu / 10))
+            return true;
+    }
+    return false;
+}
+
 // The lost PTX was what let the program run on GPUs that the line does not name.
-static void restore_ptx(const Pruning *pruning)
+static bool restore_ptx(const Pruning *pruning)
 {
     Plan *plan = pruning->plan;
-    if (plan->job.phase != PHASE_DEVICE_CODE) // which has room for one architecture
-        cmdline_add(plan->arena, &plan->line,
-                    STRS(str_format(plan->arena, "-gencode=arch=compute_%d,code=compute_%d",
-                                    pruning->nearest, pruning->nearest)));
+    bool is_needed = false;
+    LIST_EACH (const int, gpu, plan->facts->targets.built)
+        is_needed |= pruning->has_lost_ptx && !runs_on(pruning, *gpu);
+    if (!is_needed || plan->job.phase == PHASE_DEVICE_CODE) // which has room for one architecture
+        return false;
+    cmdline_add(plan->arena, &plan->line,
+                STRS(str_format(plan->arena, "-gencode=arch=compute_%d,code=compute_%d",
+                                pruning->nearest, pruning->nearest)));
+    return true;
 }
 
 static const char *last_toolkit_for(const Plan *plan, int architecture)
@@ -115,7 +131,7 @@ static const Gpu *stranded_gpu(const Pruning *pruning)
     return newest;
 }
 
-static void report(const Pruning *pruning)
+static void report(const Pruning *pruning, bool has_new_ptx)
 {
     Plan *plan = pruning->plan;
     Arena *arena = plan->arena;
@@ -139,7 +155,11 @@ static void report(const Pruning *pruning)
         plan, SEVERITY_WARNING,
         str_format(arena, "%s (sm_%d needs %s or earlier)", cause, first,
                    last_toolkit_for(plan, first)),
-        pruning->codes.count
+        has_new_ptx
+            ? str_format(arena,
+                         "keeping the line's other architectures, and adding PTX for compute_%d",
+                         pruning->nearest)
+        : pruning->codes.count
             ? "keeping the line's other architectures"
             : str_format(arena, "building for sm_%d, with PTX for newer GPUs", pruning->nearest));
 }
@@ -185,9 +205,7 @@ static void apply(Plan *plan)
         return;
     if (!pruning.codes.count)
         retarget(&pruning, stale.items[0]);
-    else if (pruning.has_lost_ptx && !pruning.has_ptx)
-        restore_ptx(&pruning);
-    report(&pruning);
+    report(&pruning, pruning.codes.count && restore_ptx(&pruning));
 }
 
 const Rule rule_removed_target = {

@@ -42,7 +42,11 @@ static void apply(Plan *plan)
     if (plan->env.platform != PLATFORM_WINDOWS || line_is_query(plan))
         return;
     LIST_EACH (Arg, arg, plan->line.args) {
-        const char *text = leaked_text(plan, arg);
+        const char *text = arg->replacement ? NULL : leaked_text(plan, arg);
+        if (text && str_matches_any(text, "/FI /external:I /wd /we /Fo /Fo: /Fd:")) {
+            const char *value = line_take_value(plan, arg);
+            text = str_format(arena, "%s%s", text, value ? value : "");
+        }
         StrList words = text ? forwarded(arena, text) : (StrList){0};
         if (!words.count)
             continue;

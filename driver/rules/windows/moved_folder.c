@@ -11,10 +11,13 @@ static const char *anchored(const Plan *plan, const char *path)
 // cl.exe names the file that it could not open by its whole path.
 static bool has_missed_folder(Plan *plan)
 {
-    const char *line = plan_await(plan, "*C1041*:\\*");
-    line = line ? line : plan_await(plan, "*C1083*compiler generated file*:\\*");
-    const char *pdb = cl_flags_pdb(cl_flags_of(plan->arena, &plan->line));
-    return line && !(pdb && path_is_absolute(PLATFORM_WINDOWS, pdb)) &&
+    const char *pdb = cl_flags_pdb(cl_flags_of(plan->arena, &plan->line)), *line = NULL;
+    const Arg *output = cmdline_last(&plan->line, OPTION_OUTPUT_FILE);
+    if (!pdb || !path_is_absolute(PLATFORM_WINDOWS, pdb))
+        line = plan_await(plan, "*C1041*:\\*");
+    if (!line && (!output || !path_is_absolute(PLATFORM_WINDOWS, output->value)))
+        line = plan_await(plan, "*C1083*compiler generated file*:\\*");
+    return line && str_is_ascii(plan->env.folder) &&
            !str_contains(str_lower(plan->arena, line), str_lower(plan->arena, plan->env.folder));
 }
 
@@ -60,19 +63,30 @@ static void anchor_argument(Plan *plan, Arg *arg)
         cmdline_set_value(arena, &plan->line, arg, str_join(arena, paths, ","));
 }
 
-static void anchor_pdb(Plan *plan)
+static const char *anchored_flag(const Plan *plan, const char *name, const char *path)
+{
+    path = anchored(plan, path);
+    return str_format(plan->arena, strpbrk(path, " ,") ? "%s\"%s\"" : "%s%s", name, path);
+}
+
+// False once none is left. An argument takes one edit at a time.
+static bool anchor_cl_flag(Plan *plan)
 {
     Arena *arena = plan->arena;
     ClFlags flags = cl_flags_of(arena, &plan->line);
-    const char *pdb = cl_flags_pdb(flags);
-    if (pdb ? path_is_absolute(PLATFORM_WINDOWS, pdb) : !cl_flags_write_pdb(flags))
-        return;
-    const char *path = anchored(plan, pdb ? pdb : "");
-    const char *flag = str_format(arena, strpbrk(path, " ,") ? "/Fd\"%s\"" : "/Fd%s", path);
-    if (pdb)
-        cl_flags_replace(arena, &plan->line, cl_flags_find(flags, "/Fd*"), flag);
-    else
-        cmdline_add(arena, &plan->line, STRS("-Xcompiler", flag));
+    StrList names = STRS("/Fd", "/Fa", "/Fp", "/I", "/external:I");
+    LIST_EACH (const ClFlag, flag, flags) {
+        LIST_EACH (const char *, name, names) {
+            const char *path = str_starts_with(flag->text, *name) ? flag->text + strlen(*name) : "";
+            path += strspn(path, ": ");
+            if (!*path || path_is_absolute(PLATFORM_WINDOWS, path))
+                continue;
+            cl_flags_replace(arena, &plan->line, flag, anchored_flag(plan, *name, path));
+            cmdline_commit(arena, &plan->line);
+            return true;
+        }
+    }
+    return false;
 }
 
 // What the line leaves unsaid means the working folder, too.
@@ -87,6 +101,9 @@ static void anchor_defaults(Plan *plan)
         cmdline_add(arena, line, STRS("-odir", plan->env.folder));
     if (plan->job.keeps_intermediates && !cmdline_has(line, OPTION_KEEP_DIR))
         cmdline_add(arena, line, STRS("--keep-dir", plan->env.folder));
+    ClFlags flags = cl_flags_of(arena, line);
+    if (cl_flags_write_pdb(flags) && !cl_flags_pdb(flags))
+        cmdline_add(arena, line, STRS("-Xcompiler", anchored_flag(plan, "/Fd", "")));
     // A build tool knows the target by the name that it gave.
     if (output && !path_is_absolute(PLATFORM_WINDOWS, output->value) &&
         cmdline_has(line, OPTION_DEPENDENCY_OUTPUT) &&
@@ -99,12 +116,14 @@ static void apply(Plan *plan)
     const char *cause = plan->env.platform == PLATFORM_WINDOWS ? reason_to_move(plan) : NULL;
     if (!cause)
         return;
+    bool has_changed = false;
+    while (path_is_absolute(PLATFORM_WINDOWS, plan->env.folder) && anchor_cl_flag(plan))
+        has_changed = true;
     LIST_EACH (Arg, arg, plan->line.args)
-        if (names_place(arg))
+        if (names_place(arg) && (arg->option != OPTION_KEEP_DIR || plan->job.keeps_intermediates))
             anchor_argument(plan, arg);
-    anchor_pdb(plan);
     anchor_defaults(plan);
-    if (plan->line.has_pending_edits)
+    if (has_changed || plan->line.has_pending_edits)
         plan_repair(plan, SEVERITY_NOTE, cause,
                     str_format(plan->arena, "anchoring the line's paths to %s", plan->env.folder));
 }
@@ -114,7 +133,7 @@ const Rule rule_moved_folder = {
      "nvcc starts each tool through cmd.exe, which first runs the AutoRun command in the registry.\n"
      "If that changes folder, or the working folder is on a network share, the pdb and the object\n"
      "go elsewhere, often under C:\\Windows. nvccw then makes the inputs, -I, -L, -o, --keep-dir\n"
-     "and /Fd absolute. Otherwise relative paths stay as they are.\n"},
+     "and cl.exe's /Fd, /Fa, /Fp and /I absolute. Otherwise relative paths stay as they are.\n"},
     STAGE_BUILD,
     apply,
 };

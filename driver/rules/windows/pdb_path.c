@@ -16,7 +16,7 @@ static void apply(Plan *plan)
         return;
     bool hides_quote = str_contains(
         str_slice(arena, flag->arg->value + flag->start, flag->end - flag->start), "\\\"");
-    if (!hides_quote && !strpbrk(pdb, " ,"))
+    if (!hides_quote && !strpbrk(pdb, " ,") && str_is_ascii(pdb))
         return;
 
     const char *others = env_get_filled(&plan->env, "_CL_");
@@ -30,7 +30,7 @@ static void apply(Plan *plan)
 }
 
 const Rule rule_pdb_path = {
-    {"NW313", "pdb-path", "the path of /Fd has a space or a comma",
+    {"NW313", "pdb-path", "the path of /Fd has a space, a comma or a character outside ASCII",
      "nvcc cuts the value of -Xcompiler at commas and cl.exe at spaces, and most toolkits drop the\n"
      "quotes that would prevent it. cl.exe also reads flags from the variable _CL_, where the path\n"
      "stays whole.\n"},

@@ -1,13 +1,18 @@
 #include "cmdline/cl_flags.h"
-#include "rules/rule.h"
+#include "rules/line/line.h"
 
 // The last of the inputs after `arg` that complete a pdb's path, or NULL.
 static Arg *end_of_path(const Plan *plan, Arg *arg)
 {
     const Arg *end = plan->line.args.items + plan->line.args.count;
-    for (arg++; arg < end && arg->kind == ARG_INPUT; arg++)
-        if (str_contains(str_lower(plan->arena, arg->value), ".pdb"))
+    for (arg++; arg < end && arg->kind == ARG_INPUT; arg++) {
+        const char *text = str_lower(plan->arena, arg->value);
+        if (str_contains(str_format(plan->arena, "%s ", text), ".pdb ") &&
+            !str_matches_any(text, NVCC_INPUTS))
             return arg;
+        if (str_matches_any(text, NVCC_INPUTS))
+            break;
+    }
     return NULL;
 }
 

@@ -23,15 +23,15 @@ static void apply(Plan *plan)
     const Compiler *compiler = plan->facts->host.msvc.choice;
     if (!silence->is_examined)
         return;
-    if (silence->locked.path) {
+    if (silence->shell.state == SHELL_FAILS) {
+        blame_shell(plan, &silence->shell);
+    } else if (silence->locked.path) {
         plan_refuse(plan,
                     str_format(arena, "nvcc failed without a word, and %s (%s) is not writable",
                                path_join(arena, PLATFORM_WINDOWS, plan->env.folder,
                                          silence->locked.obstacle),
                                silence->locked.named_by),
                     "build a copy in a folder of your own, or get permission to write there");
-    } else if (silence->shell.state == SHELL_FAILS) {
-        blame_shell(plan, &silence->shell);
     } else if (silence->is_compiler_mute) {
         plan_refuse(plan,
                     str_format(arena, "%s (%s) fails without a word, even on its own",

@@ -1,5 +1,7 @@
 #include "rules/windows/studio.h"
 
+#include <string.h>
+
 enum { TOOLSETS_PER_LINE = 2 };
 
 static const Version last_to_need_cl_version = {9, 1, 9999};
@@ -32,6 +34,26 @@ static void set_cl_version(Plan *plan, const Compiler *compiler)
         cmdline_add(arena, &plan->line, STRS("--cl-version", year));
 }
 
+// cmd.exe ignores a variable of over 8,191 characters, and nvcc adds to PATH too. The toolset is at
+// its start, so the tail goes, but for Windows' own folders.
+static void shorten_path(Plan *plan)
+{
+    enum { LONGEST = 7600, KEPT = 7000 };
+    Arena *arena = plan->arena;
+    if (strlen(env_get(&plan->env, "PATH")) <= LONGEST)
+        return;
+    StrList all = env_path(arena, &plan->env), kept = {0};
+    size_t length = 0;
+    LIST_EACH (const char *, folder, all) {
+        bool is_needed = length < KEPT || str_matches(str_lower(arena, *folder), "*:\\windows*");
+        if (!is_needed || strlist_contains(kept, *folder))
+            continue;
+        strlist_push(arena, &kept, *folder);
+        length += strlen(*folder) + 1;
+    }
+    env_set(arena, &plan->env, "PATH", str_join(arena, kept, ";"));
+}
+
 bool studio_enter(Plan *plan)
 {
     Arena *arena = plan->arena;
@@ -53,6 +75,7 @@ bool studio_enter(Plan *plan)
     const char *path = env_get(&plan->env, "PATH"), *first = str_format(arena, "%s;", folder);
     if (!path || !str_starts_with(path, first))
         env_set(arena, &plan->env, "PATH", str_format(arena, "%s%s", first, path ? path : ""));
+    shorten_path(plan);
     plan_set_ccbin(plan, folder);
     if (!cmdline_has(&plan->line, OPTION_USE_LOCAL_ENV))
         cmdline_add(arena, &plan->line, STRS("--use-local-env"));
@@ -98,8 +121,9 @@ static const char *what_to_install(Plan *plan)
     int newest = host->msvc.newest, known = host->msvc.need.newest_known;
     if (known && known < newest && plan->facts->toolkit.version.major < 13)
         newest = known;
-    if (host->current.stl_demand.major && !host->current.is_out_of_range)
-        newest = toolset_number(host->current.version) / 10 * 10 - 1;
+    int before_current = toolset_number(host->current.version) / 10 * 10 - 1;
+    if (host->current.stl_demand.major && !host->current.is_out_of_range && before_current < newest)
+        newest = before_current;
     const char *component = toolset_component(arena, newest);
     return component ? str_format(arena, "add %s in the Visual Studio Installer", component)
                      : str_format(arena, "install Visual Studio %d", toolset_year(newest));

@@ -18,8 +18,8 @@ static void mend_local_variables(Plan *plan)
 static void spare_vcvars(Plan *plan)
 {
     const Msvc *msvc = &plan->facts->host.msvc;
-    bool knows_prompts = plan->facts->toolkit.version.major >= 13;
-    if (msvc->setup == SETUP_FAILED || (msvc->setup == SETUP_PRESENT && knows_prompts) ||
+    bool sees_prompt = plan->facts->toolkit.version.major >= 13 && env_get(&plan->env, "VSCMD_VER");
+    if (msvc->setup == SETUP_FAILED || (msvc->setup == SETUP_PRESENT && sees_prompt) ||
         cmdline_has(&plan->line, OPTION_FORCE_CL_ENV_SETUP) ||
         plan_await(plan, "nvcc*fatal*use-local-env*") || plan_await(plan, "nvcc*fatal*cl-version*"))
         return;

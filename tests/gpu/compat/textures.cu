@@ -114,6 +114,8 @@ static void test_linear_memory()
     size_t offset = 0;
     OK(cudaBindTexture(&offset, line, data + 3, 40));
     EXPECT(offset, 12);
+    offset = 0;
+    OK(cudaGetTextureAlignmentOffset(&offset, line));
     EXPECT(at(LINE, offset / 4 + 9), 17);
     EXPECT(cudaBindTexture(0, line, data + 3, 40), cudaErrorInvalidValue);
 

@@ -36,6 +36,15 @@ __global__ void every_kind_of_child(float *all)
     slowly_set<<<1, 32, 0, cudaStreamPerThread>>>(x, 4);
     EXPECT(sums_to(x, 32, 128));
 
+    struct Parameters {
+        float *x, value;
+    };
+    void *parameters = cudaGetParameterBuffer(alignof(Parameters), sizeof(Parameters));
+    *(Parameters *)parameters = {x, 0};
+    EXPECT(!cudaLaunchDevice((void *)slowly_set, parameters, 1, 16, 0, nullptr));
+    EXPECT(sums_to(x, 32, 64));
+    slowly_set<<<1, 32>>>(x, 4);
+
     EXPECT(!cudaMemcpyAsync(x + 32, x, 32 * sizeof *x, cudaMemcpyDeviceToDevice));
     EXPECT(sums_to(x, 64, 256));
     EXPECT(!cudaMemsetAsync(x, 0, 64 * sizeof *x));
@@ -47,7 +56,7 @@ __global__ void whole_warps(float *all, const float *zeros, int n)
 {
     float *x = all + 32 * (blockIdx.x * blockDim.x + threadIdx.x), sum = -1;
     for (int round = 1; round <= 3; round++) {
-        slowly_set<<<1, 32>>>(x, round);
+        slowly_set<<<1, 32, 0, threadIdx.x % 3 ? nullptr : cudaStreamFireAndForget>>>(x, round);
         EXPECT(sums_to(x, 32, 32 * round));
         EXPECT(!cublasSasum(new_handle(), n, zeros, 1, &sum) && sum == 0);
     }
