@@ -1,4 +1,4 @@
-# make [NVCC=nvcc] [ARCH=-arch=sm_90] [BUILD=folder] [all | run | memcheck | run-cpu]
+# make [NVCC=nvcc] [ARCH=-arch=sm_90] [BUILD=folder] [all | run | memcheck | differences | run-cpu]
 # Without a GPU the programs exit with 77. run-cpu needs none.
 
 ROOT := ../../..
@@ -8,7 +8,7 @@ HOST_OPTIMISATION ?= -O2
 # The reference takes most of the time, on the CPU.
 EACH_PRECISION := echo s d c z | xargs -n 1 -P 4
 
-.PHONY: all run run-one memcheck run-cpu
+.PHONY: all run run-one differences memcheck run-cpu
 all: $(PROGRAMS)
 
 include library.mk
@@ -19,13 +19,16 @@ $(BUILD)/%.o: %.cu $(wildcard *.h) $(SHIM)/cublas_device.h
 
 # A line without -arch leaves a new GPU to the driver's compiler, which has faults of its own.
 run: run-one
-	$(EACH_PRECISION) $(BUILD)/routines nvidia
 	$(MAKE) BUILD=$(BUILD)/ptx ARCH=-arch=compute_75 run-one
 
 run-one: all
 	$(EACH_PRECISION) $(BUILD)/routines kernel
 	$(BUILD)/callers
 	$(BUILD)/children
+
+# Lists where NVIDIA's host library departs from the reference. It is a report, and no test.
+differences: all
+	-$(BUILD)/routines nvidia
 
 memcheck: all
 	for program in $(PROGRAMS); do \

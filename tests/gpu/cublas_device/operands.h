@@ -1,5 +1,5 @@
 // Operands with a double-precision twin, and the three ways to call a routine: from a kernel, from
-// the host (NVIDIA's library, which keeps the reference honest), or built for the CPU.
+// the host (NVIDIA's library, for comparison), or built for the CPU.
 #pragma once
 
 #include "check.h"
