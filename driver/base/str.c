@@ -229,8 +229,12 @@ void strlist_push(Arena *arena, StrList *list, const char *text)
 
 void strlist_extend(Arena *arena, StrList *list, StrList more)
 {
+    if (!more.count)
+        return;
+    list->items = list_reserve(arena, list->items, list->count, more.count, &list->capacity,
+                               sizeof *list->items);
     LIST_EACH (const char *, text, more)
-        strlist_push(arena, list, *text);
+        list->items[list->count++] = *text;
 }
 
 bool strlist_contains(StrList list, const char *text)

@@ -29,17 +29,41 @@ static void remember_line(Watch *watch, const WatchedStream *line)
     buffer_add_char(watch->arena, page, '\n');
 }
 
+static LetterPairs pairs_of(const char *text)
+{
+    LetterPairs pairs = {0};
+    for (const unsigned char *at = (const unsigned char *)text; at[0] && at[1]; at++) {
+        unsigned bit = (at[0] * 37U + at[1]) % 256;
+        if (at[0] != '*' && at[1] != '*')
+            pairs.bits[bit / 64] |= UINT64_C(1) << bit % 64;
+    }
+    return pairs;
+}
+
+// There are hundreds of symptoms, and a line can fit only those whose pairs it has.
+static bool is_symptom(Watch *watch, const char *line)
+{
+    for (size_t i = watch->pairs.count; i < watch->symptoms.count; i++)
+        LIST_PUSH(watch->arena, &watch->pairs, pairs_of(watch->symptoms.items[i]));
+    LetterPairs present = pairs_of(line);
+    for (size_t i = 0; i < watch->symptoms.count; i++) {
+        uint64_t absent = 0;
+        for (size_t word = 0; word < COUNT_OF(present.bits); word++)
+            absent |= watch->pairs.items[i].bits[word] & ~present.bits[word];
+        if (!absent && str_matches(line, watch->symptoms.items[i]))
+            return true;
+    }
+    return false;
+}
+
 static void end_line(Watch *watch, WatchedStream *line)
 {
     line->text[line->length] = '\0';
     remember_line(watch, line);
-    LIST_EACH (const char *, symptom, watch->symptoms) {
-        if (watch->evidence.count < MOST_EVIDENCE && str_matches(line->text, *symptom)) {
-            watch->is_holding |= watch->evidence.count == 0;
-            strlist_push(watch->arena, &watch->evidence,
-                         str_slice(watch->arena, line->text, line->length));
-            break;
-        }
+    if (watch->evidence.count < MOST_EVIDENCE && is_symptom(watch, line->text)) {
+        watch->is_holding |= watch->evidence.count == 0;
+        strlist_push(watch->arena, &watch->evidence,
+                     str_slice(watch->arena, line->text, line->length));
     }
     line->length = 0;
 }

@@ -13,6 +13,11 @@ typedef struct {
     Buffer held;
 } WatchedStream;
 
+// The pairs of neighbouring characters in a text, hashed.
+typedef struct {
+    uint64_t bits[4];
+} LetterPairs;
+
 typedef struct {
     Arena *arena;
     bool may_run_program; // whose output may fit a symptom too, so a pause ends any holding
@@ -23,6 +28,7 @@ typedef struct {
     WatchedStream streams[2];
     // The first page of lines is kept. The other two take turns, so that memory stays flat.
     Buffer pages[3];
+    LIST(LetterPairs) pairs; // of each symptom, once there is output
 } Watch;
 
 // An OutputSink; `context` is the Watch.

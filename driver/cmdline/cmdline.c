@@ -99,6 +99,8 @@ void cmdline_commit(Arena *arena, Cmdline *line)
 StrList cmdline_render(Arena *arena, const Cmdline *line, Env *env)
 {
     StrList argv = {0};
+    argv.items =
+        list_reserve(arena, NULL, 0, line->args.count + 16, &argv.capacity, sizeof *argv.items);
     LIST_EACH (const Arg, arg, line->args)
         for (size_t i = 0; i < arg->word_count; i++)
             if (line->is_flattened ? !arg->words->is_expanded

@@ -52,25 +52,32 @@ OptionId option_find(const char *word, const char **value)
 
     bool is_long = word[1] == '-';
     Name name = {.text = word + 1 + is_long};
-    name.length = strcspn(name.text, "=");
-    OptionId id = is_long ? find_long(name) : find_short(name);
-    if (id != OPTION_NONE) {
-        *value = name.text[name.length] ? name.text + name.length + 1 : NULL;
-        return id;
+    OptionId letter = is_long ? OPTION_NONE : find_short((Name){name.text, 1});
+    bool may_be_joined = options[letter].can_join && name.text[1] && name.text[1] != '=';
+    // -I and -D make up most of a long line, and no longer name begins as they do.
+    if (!may_be_joined ||
+        (letter + 1 < OPTION_COUNT && *options[letter + 1].short_name == *name.text)) {
+        name.length = strcspn(name.text, "=");
+        OptionId id = is_long ? find_long(name) : find_short(name);
+        if (id != OPTION_NONE) {
+            *value = name.text[name.length] ? name.text + name.length + 1 : NULL;
+            return id;
+        }
     }
+    *value = may_be_joined ? name.text + 1 : NULL;
+    return may_be_joined ? letter : OPTION_NONE;
+}
 
-    id = is_long ? OPTION_NONE : find_short((Name){name.text, 1});
-    if (!options[id].can_join)
-        return OPTION_NONE;
-    *value = name.text + 1;
-    return id;
+bool option_is_one_value(const char *text)
+{
+    return *text && !strpbrk(text, ",\"\\");
 }
 
 StrList option_values(Arena *arena, OptionId option, const char *text)
 {
     Shape shape = options[option].shape;
     StrList values = {0};
-    if (shape == SHAPE_VALUE) {
+    if (shape == SHAPE_VALUE || option_is_one_value(text)) {
         strlist_push(arena, &values, text);
         return values;
     }

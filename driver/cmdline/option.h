@@ -28,5 +28,7 @@ extern const Option options[OPTION_COUNT];
 
 // The option that `word` spells, if any. `*value` gets the value within the word, or NULL.
 OptionId option_find(const char *word, const char **value);
+// Whether any option would take `text` whole and unchanged.
+bool option_is_one_value(const char *text);
 // The values that nvcc makes of an option's text.
 StrList option_values(Arena *arena, OptionId option, const char *text);

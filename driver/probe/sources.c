@@ -26,8 +26,14 @@ typedef struct {
 static StrList values_of(Arena *arena, const Cmdline *line, OptionId option)
 {
     StrList values = {0};
+    if (!cmdline_has(line, option))
+        return values;
+    values.items =
+        list_reserve(arena, NULL, 0, line->args.count, &values.capacity, sizeof *values.items);
     LIST_EACH (const Arg, arg, line->args)
-        if (arg->option == option)
+        if (arg->option == option && option_is_one_value(arg->value))
+            strlist_push(arena, &values, arg->value);
+        else if (arg->option == option)
             strlist_extend(arena, &values, option_values(arena, option, arg->value));
     return values;
 }
@@ -90,7 +96,7 @@ static SourceFile read_header(void *context, const char *from, const char *name,
 }
 
 // What the compiler reads for one input: the line's -D, -U and -include, and then the input.
-static SourceFile unit_of(Arena *arena, const Cmdline *line, const char *input)
+static SourceFile unit_of(Arena *arena, const Cmdline *line, const char *input, bool has_macros)
 {
     static const struct {
         OptionId option;
@@ -102,6 +108,8 @@ static SourceFile unit_of(Arena *arena, const Cmdline *line, const char *input)
     };
     Buffer text = {0};
     for (size_t i = 0; i < COUNT_OF(directives); i++) {
+        if (!has_macros && directives[i].option != OPTION_PRE_INCLUDE)
+            continue;
         StrList values = values_of(arena, line, directives[i].option);
         LIST_EACH (const char *, value, values) {
             bool is_define = directives[i].option == OPTION_DEFINE_MACRO;
@@ -148,9 +156,10 @@ static DeviceCall surest_call(Arena *arena, const Cmdline *line, bool glances_fi
         if (arg->kind != ARG_INPUT || surest.certainty == CALL_CERTAIN ||
             job_language(forced ? forced->value : NULL, arg->value) != LANGUAGE_CUDA)
             continue;
-        SourceFile unit = unit_of(arena, line, arg->value);
-        if (glances_first && !glance_finds_cublas(arena, line, unit))
+        if (glances_first &&
+            !glance_finds_cublas(arena, line, unit_of(arena, line, arg->value, false)))
             continue;
+        SourceFile unit = unit_of(arena, line, arg->value, true);
         Reader reader = reader_open(arena, line, scan_budget);
         DeviceCall call = scan_for_device_call(arena, unit, read_header, &reader);
         if (reader.is_cut_short && call.certainty) // the rest may give the name another meaning

@@ -2,6 +2,8 @@
 
 #include "base/assets.h"
 
+enum { RECENT_SYMPTOMS = 16 };
+
 Diagnostic *plan_repair(Plan *plan, Severity severity, const char *cause, const char *change)
 {
     Diagnostic *repair =
@@ -23,8 +25,11 @@ const char *plan_await(Plan *plan, const char *pattern)
     LIST_EACH (const char *, line, plan->evidence)
         if (str_matches(*line, pattern))
             return *line;
-    if (!strlist_contains(plan->symptoms, pattern))
-        strlist_push(plan->arena, &plan->symptoms, pattern);
+    // A rule may ask once for each argument. Other repeats do no harm, and are slow to find.
+    for (size_t i = plan->symptoms.count; i > 0 && i + RECENT_SYMPTOMS > plan->symptoms.count; i--)
+        if (plan->symptoms.items[i - 1] == pattern)
+            return NULL;
+    strlist_push(plan->arena, &plan->symptoms, pattern);
     return NULL;
 }
 

@@ -39,7 +39,7 @@ const char *cublas_undefined_routine(Arena *arena, const char *line)
 bool cublas_is_requested(Arena *arena, const Cmdline *line)
 {
     LIST_EACH (const Arg, arg, line->args) {
-        if (arg->option != OPTION_DEFINE_MACRO)
+        if (arg->option != OPTION_DEFINE_MACRO || !str_contains(arg->value, CUBLAS_REQUEST))
             continue;
         StrList macros = option_values(arena, arg->option, arg->value);
         if (strlist_contains(macros, CUBLAS_REQUEST) ||

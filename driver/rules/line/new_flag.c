@@ -87,7 +87,10 @@ static void apply(Plan *plan)
 {
     Arena *arena = plan->arena;
     const Toolkit *toolkit = &plan->facts->toolkit;
-    if (line_is_query(plan))
+    bool is_in_doubt = cmdline_has(&plan->line, OPTION_FATBIN_OPTIONS);
+    for (size_t i = 0; i < COUNT_OF(new_flags); i++)
+        is_in_doubt |= cmdline_has(&plan->line, new_flags[i].option);
+    if (!is_in_doubt || line_is_query(plan))
         return;
     // 12.6 takes --compress-mode without saying so.
     bool lacks_compress_mode =
