@@ -52,8 +52,9 @@ TIDY_FILES = $(filter-out $(NOT_FOR_THIS_SYSTEM),$(call files,-name '*.c'))
 lint: build-packages
 	@sh scripts/packages clang-format clang-tidy libcriterion-dev shellcheck
 	@clang-format --dry-run -Werror $(C_FILES)
-	@printf '%s\n' $(TIDY_FILES) | xargs -P $(JOBS) -I FILE \
-	    clang-tidy --quiet FILE -- $(DRIVER_FLAGS) -fno-caret-diagnostics $(TIDY_FLAGS)
+	@nvcc=$$($(PYTHON) tests/lab.py toolkit 13.2) && printf '%s\n' $(TIDY_FILES) | xargs -P $(JOBS) -I FILE \
+	    clang-tidy --quiet FILE -- $(DRIVER_FLAGS) -fno-caret-diagnostics \
+	    -isystem shims/compat/root/include -isystem "$${nvcc%/bin/nvcc}"/targets/*/include
 	shellcheck $(SHELL_FILES)
 	"$$($(PYTHON) tests/lab.py conda actionlint actionlint)/bin/actionlint" .github/workflows/*.yml
 	$(PYTHON) -m ruff check tests

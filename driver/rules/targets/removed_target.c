@@ -201,7 +201,7 @@ static void apply(Plan *plan)
         ((*gencode)->codes.count ? gencode_write : gencode_remove)(arena, &plan->line, *gencode);
     }
     drop_overridden(plan);
-    if (!stale.count)
+    if (!stale.count || !pruning.removed.count)
         return;
     if (!pruning.codes.count)
         retarget(&pruning, stale.items[0]);
