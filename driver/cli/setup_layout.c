@@ -257,11 +257,15 @@ Entries layout_entries(const Planner *planner, const char *root)
     mirror(&layout, "bin/", toolkit->bin, tool_names);
     mirror(&layout, "bin/", parent(&layout, toolkit->nvcc), tool_names);
     mirror(&layout, "", layout.others, other_names);
+    // Meson asks here first, and would otherwise look for the release in a header of ours.
+    add(&layout, ENTRY_TEXT, "version.txt",
+        str_format(call->arena, "CUDA Version %s.%d\n", version_text(call->arena, toolkit->version),
+                   toolkit->version.patch));
 
     if (layout.include) {
         if (toolkit->version.major >= FIRST_WITHOUT_OLD_API)
             add_old_api(&layout, planner);
-        // Not one link, since Meson's search for the version does not enter a linked folder.
+        // Not one link, since our own headers stand among these.
         mirror(&layout, "include/", layout.include, layout.is_shared ? header_names : "*");
         // CUDA 13 moved Thrust and CUB to a folder that only nvcc searches.
         mirror(&layout, "include/", under(&layout, layout.include, "cccl"), "*");

@@ -181,6 +181,8 @@ def test_meson(project):
     command = "sh", "-c", "rm -rf build && meson setup build && ninja -C build"
     assert_fails_for(project.run(*command, env={"CUDA_PATH": project.nvcc.parents[1]}), "sm_52")
     assert_runs(project, activated(project, *command))
+    log = (project.path / "build/meson-logs/meson-log.txt").read_text()
+    assert "will be ignored" not in log, "Meson passed over the root"
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,7 @@ BAD_ARGUMENTS = [
 
 
 def assert_needs_a_gpu(project, program, *args):
+    project.env["LD_LIBRARY_PATH"] = f"{project.nvcc.parent.parent}/lib"
     result = project.run(program, *args, env=NO_GPU)
     assert (result.status, result.out) == (77, "")
     assert "no GPU to run on" in result.err
@@ -35,7 +36,6 @@ def test_make_builds_samples_that_check_their_arguments(project):
     build = project.path / "build"
     make = ["make", "-C", SAMPLES, f"NVCC={NVCCW}", f"BUILD={build}", "NVCCFLAGS=-O0"]
     project.run(*make, "bandwidthTest", "gemm").succeeds()
-    project.env["LD_LIBRARY_PATH"] = f"{project.nvcc.parent.parent}/lib"
 
     assert_needs_a_gpu(project, build / "bandwidthTest", "--csv", "--min=1", "--max=1G")
     assert_needs_a_gpu(project, build / "gemm", "1", "2K", "3")
