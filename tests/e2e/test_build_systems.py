@@ -177,6 +177,7 @@ def test_the_toolchain_file_hands_visual_studio_the_msbuild_import(project):
 
 def test_meson(project):
     lab.packages("meson")
+    project.env["LD_LIBRARY_PATH"] = project.nvcc.parents[1] / "lib"  # as conda leaves it to us
     project.write("meson.build", MESON)
     command = "sh", "-c", "rm -rf build && meson setup build && ninja -C build"
     assert_fails_for(project.run(*command, env={"CUDA_PATH": project.nvcc.parents[1]}), "sm_52")
