@@ -136,3 +136,8 @@ def test_a_moved_shell_gets_cls_own_paths_whole(prompt):
     prompt.set_autorun(r"cd /d D:\temp")
     out = prompt.nvccw("explain", *COMPILE, "-Xcompiler", "/Iinc /W3 /Fpa.pch").out
     assert r"/ID:\src\inc /W3 /FpD:\src\a.pch" in out
+
+
+def test_a_source_from_the_drives_root_is_no_flag(windows):
+    studio.install(windows.use_recorder("13.0"), 2022).prompt()
+    assert windows.nvccw("-x", "cu", "-c", "/Users/me/k.inl").succeeds().said == ""

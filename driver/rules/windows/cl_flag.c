@@ -26,7 +26,10 @@ static const char *leaked_text(const Plan *plan, const Arg *arg)
 {
     const char *word = arg->words->text;
     if (arg->kind == ARG_INPUT && *word == '/') {
-        bool is_file = str_matches_any(word, NVCC_INPUTS) && !str_matches_any(word, "/Fo* /*:*");
+        bool is_source =
+            cmdline_has(&plan->line, OPTION_X) && str_matches(word, "/*/*.*") && !strchr(word, '=');
+        bool is_file = (is_source || str_matches_any(word, NVCC_INPUTS)) &&
+                       !str_matches_any(word, "/Fo* /Fd* /FI* /Fp* /*:*");
         return is_file || cmdline_has(&plan->line, OPTION_FORWARD_SLASH_PREFIX_OPTS) ? NULL : word;
     }
     if (!line_is_foreign(plan, arg) ||
