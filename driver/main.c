@@ -1,4 +1,4 @@
-#include "cli/commands.h"
+#include "commands/commands.h"
 #include "os/platform.h"
 #include "os/system.h"
 

@@ -53,8 +53,8 @@ class Option:
 
 def option_table():
     text = (lab.ROOT / "driver/cmdline/options.def").read_text()
-    rows = re.findall(r'^OPTION\(\w+, "(.+)", "(.+)", (\w+), (\w+)\)$', text, re.M)
-    return [Option(short, long, shape, join == "JOINED") for short, long, shape, join in rows]
+    rows = re.findall(r'^OPTION\(\w+, "(.+?)", "(.+?)", (\w+)(.*)\)$', text, re.M)
+    return [Option(short, long, shape, "can_join" in rest) for short, long, shape, rest in rows]
 
 
 def help_entries(project):

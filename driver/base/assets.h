@@ -1,10 +1,14 @@
-// Files of the source tree that are compiled in, so that one copied executable is an install.
+// Files of the source tree that are compiled in, so that the executable needs no other file.
 #pragma once
+
+#include "base/list.h"
 
 typedef struct {
     const char *path; // from the project's root: "config/toolkits.ini"
     const char *text;
 } Asset;
+
+typedef LIST(Asset) Assets;
 
 // Written by scripts/embed. Ends with a row of NULLs.
 extern const Asset assets[];
@@ -13,3 +17,5 @@ extern const char assets_stamp[];
 
 // NULL if there is no such file.
 const char *asset_text(const char *path);
+// The file at `path`, or the files under it if it is a folder.
+Assets assets_at(Arena *arena, const char *path);

@@ -25,7 +25,7 @@ const char *env_get_filled(const Env *env, const char *name)
 void env_set(Arena *arena, Env *env, const char *name, const char *value)
 {
     Env before = *env;
-    memset(&env->variables, 0, sizeof env->variables);
+    env->variables = (Variables){0};
     LIST_EACH (const Variable, variable, before.variables)
         if (!is_named(env, variable, name))
             LIST_PUSH(arena, &env->variables, *variable);

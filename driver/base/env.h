@@ -1,4 +1,4 @@
-// A process's surroundings, as data. Nothing else in the driver reads the real environment.
+// A process's environment, as data. Nothing else in the driver reads the real environment.
 #pragma once
 
 #include "base/path.h"
@@ -7,12 +7,14 @@ typedef struct {
     const char *name, *value;
 } Variable;
 
+typedef LIST(Variable) Variables;
+
 typedef struct {
     Platform platform;
     const char *processor; // as uname spells it: "x86_64", "aarch64"
     const char *folder;    // the working folder
     const char *self;      // the real path of this program
-    LIST(Variable) variables;
+    Variables variables;
     const char *command_line; // on Windows, the text that the arguments were cut from; else NULL
 } Env;
 

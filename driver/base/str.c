@@ -44,19 +44,21 @@ bool str_is_number(const char *text)
     return *text && !text[strspn(text, "0123456789")];
 }
 
-static bool fits(const char *text, const char *pattern, const char *end)
+static bool matches_span(const char *text, const char *pattern, const char *end)
 {
     const char *after_star = NULL, *star_end = NULL;
     while (*text) {
         if (pattern < end && *pattern == '*') {
             after_star = ++pattern;
             star_end = text;
+            if (pattern == end)
+                return true;
         } else if (pattern < end && *pattern == *text) {
             pattern++;
             text++;
-        } else if (after_star) {
+        } else if (after_star && (star_end = strchr(star_end + 1, *after_star))) {
             pattern = after_star;
-            text = ++star_end;
+            text = star_end;
         } else {
             return false;
         }
@@ -66,13 +68,13 @@ static bool fits(const char *text, const char *pattern, const char *end)
 
 bool str_matches(const char *text, const char *pattern)
 {
-    return fits(text, pattern, pattern + strlen(pattern));
+    return matches_span(text, pattern, pattern + strlen(pattern));
 }
 
 bool str_matches_any(const char *text, const char *patterns)
 {
     for (const char *end = patterns; *patterns; patterns = end + strspn(end, " "))
-        if (fits(text, patterns, end = patterns + strcspn(patterns, " ")))
+        if (matches_span(text, patterns, end = patterns + strcspn(patterns, " ")))
             return true;
     return false;
 }
@@ -184,6 +186,15 @@ const char *str_join(Arena *arena, StrList list, const char *separator)
     return buffer_text(&joined);
 }
 
+const char *str_summarize(Arena *arena, StrList list)
+{
+    enum { MOST_LISTED = 8 };
+    size_t more = list.count > MOST_LISTED ? list.count - MOST_LISTED : 0;
+    list.count -= more;
+    const char *text = str_join(arena, list, ", ");
+    return more ? str_format(arena, "%s and %zu more", text, more) : text;
+}
+
 static size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;
@@ -235,6 +246,22 @@ void strlist_extend(Arena *arena, StrList *list, StrList more)
                                sizeof *list->items);
     LIST_EACH (const char *, text, more)
         list->items[list->count++] = *text;
+}
+
+bool strlist_add_once(Arena *arena, StrList *list, const char *text)
+{
+    bool is_new = !strlist_contains(*list, text);
+    if (is_new)
+        strlist_push(arena, list, text);
+    return is_new;
+}
+
+const char *strlist_find(StrList list, const char *patterns)
+{
+    LIST_EACH (const char *, item, list)
+        if (str_matches_any(*item, patterns))
+            return *item;
+    return NULL;
 }
 
 bool strlist_contains(StrList list, const char *text)

@@ -29,7 +29,7 @@ bool str_starts_with(const char *text, const char *prefix);
 bool str_ends_with(const char *text, const char *suffix);
 bool str_contains(const char *text, const char *part);
 bool str_is_number(const char *text);
-// Whether all of `text` fits `pattern`, in which * stands for any run of characters.
+// Whether all of `text` matches `pattern`, in which * stands for any run of characters.
 bool str_matches(const char *text, const char *pattern);
 // The same, for any of `patterns`, which have spaces between.
 bool str_matches_any(const char *text, const char *patterns);
@@ -55,11 +55,17 @@ const char *str_hash(Arena *arena, const char *text);
 // Cuts at each of the characters in `separators`, and leaves out empty pieces.
 StrList str_split(Arena *arena, const char *text, const char *separators);
 const char *str_join(Arena *arena, StrList list, const char *separator);
+// "-a, -b and 9 more", for messages.
+const char *str_summarize(Arena *arena, StrList list);
 // The choice that `text` is most likely a misspelling of. There must be at least one.
 const char *str_nearest(Arena *arena, const char *text, StrList choices);
 
 void strlist_push(Arena *arena, StrList *list, const char *text);
 void strlist_extend(Arena *arena, StrList *list, StrList more);
+// Returns whether `text` was new to the list, and so was added.
+bool strlist_add_once(Arena *arena, StrList *list, const char *text);
+// The first item that matches one of the patterns for str_matches_any, or NULL.
+const char *strlist_find(StrList list, const char *patterns);
 bool strlist_contains(StrList list, const char *text);
 bool strlist_equal(StrList a, StrList b);
 

@@ -46,10 +46,10 @@ const char *winline_take_program(Arena *arena, const char **line)
 
 const char *winline_close_folders(Arena *arena, const char *line)
 {
-    char *mended = arena_copy(arena, line, strlen(line) + 1);
+    char *repaired = arena_copy(arena, line, strlen(line) + 1);
     bool is_quoted = false, has_quote = false, is_escape_open = false; // all of the current word
     size_t slashes = 0;
-    for (char *at = mended; *at; slashes = *at++ == '\\' ? slashes + 1 : 0) {
+    for (char *at = repaired; *at; slashes = *at++ == '\\' ? slashes + 1 : 0) {
         bool is_escaped = slashes % 2;
         if (*at == '"' && is_escaped && has_quote && !is_escape_open && strchr(BLANKS, at[1])) {
             at[-1] = '/';
@@ -64,5 +64,5 @@ const char *winline_close_folders(Arena *arena, const char *line)
             has_quote = is_escape_open = false;
         }
     }
-    return mended;
+    return repaired;
 }

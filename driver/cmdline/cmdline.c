@@ -12,15 +12,35 @@ bool cmdline_has(const Cmdline *line, OptionId option)
     return cmdline_last(line, option) != NULL;
 }
 
-bool cmdline_has_doubtful_option(const Cmdline *line)
+const char *cmdline_value(const Cmdline *line, OptionId option)
 {
-    bool is_strict = !cmdline_has(line, OPTION_FORWARD_UNKNOWN_TO_HOST_COMPILER);
-    LIST_EACH (const Arg, arg, line->args)
-        if ((arg->kind == ARG_UNKNOWN_OPTION && is_strict) || arg->option == OPTION_DEVICE_DEBUG ||
-            arg->option == OPTION_WERROR ||
-            (arg->option == OPTION_STD && !str_starts_with(arg->value, "c++")))
+    return cmdline_has(line, option) ? cmdline_last(line, option)->value : NULL;
+}
+
+StrList cmdline_values(Arena *arena, const Cmdline *line, OptionId option)
+{
+    StrList values = {0};
+    CMDLINE_EACH (arg, line, option)
+        if (option_is_one_value(arg->value))
+            strlist_push(arena, &values, arg->value);
+        else
+            strlist_extend(arena, &values, option_values(arena, option, arg->value));
+    return values;
+}
+
+Arg *cmdline_after(const Cmdline *line, Arg *arg)
+{
+    return arg + 1 < line->args.items + line->args.count ? arg + 1 : NULL;
+}
+
+bool cmdline_needs_help(const Cmdline *line)
+{
+    CMDLINE_EACH (arg, line, OPTION_STD)
+        if (!str_starts_with(arg->value, "c++"))
             return true;
-    return false;
+    return cmdline_has(line, OPTION_DEVICE_DEBUG) || cmdline_has(line, OPTION_WERROR) ||
+           (cmdline_has(line, OPTION_UNKNOWN) &&
+            !cmdline_has(line, OPTION_FORWARD_UNKNOWN_TO_HOST_COMPILER));
 }
 
 const char *arg_text(Arena *arena, const Arg *arg)
@@ -59,6 +79,14 @@ void cmdline_set_value(Arena *arena, Cmdline *line, Arg *arg, const char *value)
     }
     int name_length = (int)(strlen(first) - strlen(arg->value));
     cmdline_replace(arena, line, arg, STRS(str_format(arena, "%.*s%s", name_length, first, value)));
+}
+
+void cmdline_set(Arena *arena, Cmdline *line, OptionId option, const char *name, const char *value)
+{
+    if (cmdline_has(line, option))
+        cmdline_set_value(arena, line, cmdline_last(line, option), value);
+    else
+        cmdline_add(arena, line, STRS(name, value));
 }
 
 void cmdline_add(Arena *arena, Cmdline *line, StrList words)

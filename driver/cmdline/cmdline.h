@@ -5,6 +5,9 @@
 #include "base/env.h"
 #include "cmdline/option.h"
 
+#define PREPEND_VARIABLE "NVCC_PREPEND_FLAGS"
+#define APPEND_VARIABLE "NVCC_APPEND_FLAGS"
+
 typedef enum { ORIGIN_ARGV, ORIGIN_VARIABLE, ORIGIN_FILE } OriginKind;
 
 typedef struct {
@@ -21,15 +24,13 @@ typedef struct {
 
 typedef LIST(Word) Words;
 
-typedef enum { ARG_OPTION, ARG_UNKNOWN_OPTION, ARG_INPUT } ArgKind;
-
-typedef struct {
-    ArgKind kind;
+typedef struct Arg {
     OptionId option;
-    const char *value; // "" for a flag; the whole word of an input or an unknown option
-    const Word *words; // one, or two when the value stands apart
-    size_t word_count;
+    unsigned word_count; // one, or two when the value is a word of its own
+    const Word *words;
+    const char *value;          // "" for a flag; the whole word of an input or an unknown option
     const StrList *replacement; // an edit that cmdline_commit has yet to make
+    struct Arg *next;           // the next argument with the same option
 } Arg;
 
 // Reads a file of at most `limit` bytes. Returns why it could not, or NULL.
@@ -39,10 +40,11 @@ typedef struct {
     Platform platform;
     FileReader *read;
     LIST(Arg) args;
-    Arg **last; // by option, for cmdline_last
-    // Set when part of the line is unknown to us, which forbids judging or editing the rest.
-    const char *obscurity;
-    bool is_doomed; // and nvcc is certain to fail on that part, without saying why
+    bool has_other_origin; // some words come from a variable or a file
+    Arg **first, **last;   // indexed by option
+    // Set when part of the command cannot be read. No rule may then judge or edit the rest.
+    const char *parse_error;
+    bool is_fatal; // nvcc will fail on that part too, without saying why
 
     Words additions;
     bool has_pending_edits;
@@ -52,18 +54,29 @@ typedef struct {
 enum {
     CMDLINE_DEEPEST_FILE = 15, // nvcc's own limit
     CMDLINE_MOST_FILES = 4096,
-    CMDLINE_MOST_FILE_BYTES = 4 << 20, // of all the line's files together
+    CMDLINE_MOST_FILE_BYTES = 4 << 20, // of all the command's files together
 };
 
 // `argv` leaves out the program. Pass a NULL `env` for a toolkit that has no flag variables.
 Cmdline cmdline_parse(Arena *arena, Platform platform, StrList argv, const Env *env,
                       FileReader *read);
 
+// Runs the next statement with `name` pointing at each argument that has this option, in order.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a declared name cannot be put in parentheses
+#define CMDLINE_EACH(name, line, option)                                                           \
+    for (Arg *name = (line)->first[option]; name; name = name->next)
+
 // The one that counts, since the last wins; NULL if there is none.
 Arg *cmdline_last(const Cmdline *line, OptionId option);
 bool cmdline_has(const Cmdline *line, OptionId option);
-// Whether the line has an option that only the toolkit's own help can vouch for.
-bool cmdline_has_doubtful_option(const Cmdline *line);
+// The value of the last one, or NULL.
+const char *cmdline_value(const Cmdline *line, OptionId option);
+// The values of them all, cut at commas as nvcc cuts them.
+StrList cmdline_values(Arena *arena, const Cmdline *line, OptionId option);
+// The argument that follows `arg`, or NULL.
+Arg *cmdline_after(const Cmdline *line, Arg *arg);
+// Whether the command has an option that must be checked against the toolkit's own --help.
+bool cmdline_needs_help(const Cmdline *line);
 // As the user wrote it, for messages, with its origin unless that is argv.
 const char *arg_text(Arena *arena, const Arg *arg);
 
@@ -72,10 +85,12 @@ const char *arg_text(Arena *arena, const Arg *arg);
 void cmdline_replace(Arena *arena, Cmdline *line, Arg *arg, StrList words);
 void cmdline_remove(Arena *arena, Cmdline *line, Arg *arg);
 void cmdline_set_value(Arena *arena, Cmdline *line, Arg *arg, const char *value);
+// Makes `value` the one in force: in place of the last one's, or else after `name` at the end.
+void cmdline_set(Arena *arena, Cmdline *line, OptionId option, const char *name, const char *value);
 // Adds words after the user's argv, where they outrank all but NVCC_APPEND_FLAGS.
 void cmdline_add(Arena *arena, Cmdline *line, StrList words);
 // Makes the edits, and invalidates every Arg pointer.
 void cmdline_commit(Arena *arena, Cmdline *line);
 
-// The argv that gives nvcc this line, and the variables that `env` must then lose.
+// The argv that gives nvcc this command. Unsets the flag variables in `env` if argv replaces them.
 StrList cmdline_render(Arena *arena, const Cmdline *line, Env *env);

@@ -1,7 +1,5 @@
 #include "cmdline/gencode.h"
 
-#include "base/version.h"
-
 #include <ctype.h>
 #include <string.h>
 
@@ -58,16 +56,14 @@ static bool read_gencode(Arena *arena, Gencode *gencode)
 Gencodes gencodes_of(Arena *arena, const Cmdline *line)
 {
     Gencodes gencodes = {0};
-    Gencode plain = {0};
-    LIST_EACH (Arg, arg, line->args) {
+    Gencode plain = {.arg = cmdline_last(line, OPTION_GPU_ARCHITECTURE)};
+    CMDLINE_EACH (arg, line, OPTION_GENERATE_CODE) {
         Gencode gencode = {.arg = arg};
-        if (arg->option == OPTION_GENERATE_CODE && read_gencode(arena, &gencode))
+        if (read_gencode(arena, &gencode))
             LIST_PUSH(arena, &gencodes, gencode);
-        else if (arg->option == OPTION_GPU_CODE)
-            add_codes(arena, &plain, str_replace(arena, arg->value, "\"", ""));
-        else if (arg->option == OPTION_GPU_ARCHITECTURE)
-            plain.arg = arg;
     }
+    CMDLINE_EACH (arg, line, OPTION_GPU_CODE)
+        add_codes(arena, &plain, str_replace(arena, arg->value, "\"", ""));
     if (plain.arg) {
         plain.arch = target_parse(plain.arg->value);
         LIST_PUSH(arena, &gencodes, plain);
@@ -102,6 +98,17 @@ StrList gencodes_words(Arena *arena, Gencodes gencodes)
     LIST_EACH (const Gencode, gencode, gencodes)
         strlist_push(arena, &words, word_for(arena, gencode));
     return words;
+}
+
+int gencodes_oldest(Gencodes gencodes, int all)
+{
+    int oldest = 0;
+    LIST_EACH (const Gencode, gencode, gencodes) {
+        int number = str_starts_with(gencode->arch.name, "all") ? all : gencode->arch.number;
+        if (gencode == gencodes.items || number < oldest)
+            oldest = number;
+    }
+    return oldest;
 }
 
 void gencode_remove(Arena *arena, Cmdline *line, const Gencode *gencode)

@@ -1,4 +1,4 @@
-// The GPU architectures that a line asks for, by -arch, -code and -gencode.
+// The GPU architectures that a command asks for, by -arch, -code and -gencode.
 #pragma once
 
 #include "cmdline/cmdline.h"
@@ -23,7 +23,7 @@ typedef LIST(Target) TargetList;
 typedef struct {
     Arg *arg;
     Target arch;
-    TargetList codes; // none for an -arch that stands alone
+    TargetList codes; // none for an -arch without -code
 } Gencode;
 
 typedef LIST(Gencode) Gencodes;
@@ -31,12 +31,15 @@ typedef LIST(Gencode) Gencodes;
 Target target_parse(const char *name);
 Target target_make(Arena *arena, TargetKind kind, int number, char suffix);
 
-// Leaves out a -gencode that nvcc could not take apart. None means nvcc's default.
+// Leaves out a -gencode that nvcc could not parse. None means nvcc's default.
 Gencodes gencodes_of(Arena *arena, const Cmdline *line);
 // Its arch, then its codes.
 TargetList gencode_targets(Arena *arena, const Gencode *gencode);
 // The arguments that ask another command for the same architectures.
 StrList gencodes_words(Arena *arena, Gencodes gencodes);
+// The oldest architecture that is built: `all` for -arch=all, and 0 if it is unknown, as for
+// native.
+int gencodes_oldest(Gencodes gencodes, int all);
 // Puts `gencode` in the place of the arguments that it was read from.
 void gencode_write(Arena *arena, Cmdline *line, const Gencode *gencode);
 void gencode_remove(Arena *arena, Cmdline *line, const Gencode *gencode);

@@ -1,40 +1,38 @@
 #include "cmdline/job.h"
 
-#include "base/version.h"
+#include <string.h>
 
-static const struct {
-    OptionId option;
-    Phase phase;
-} phase_options[] = {
-    {OPTION_VERSION, PHASE_NONE},
-    {OPTION_HELP, PHASE_NONE},
-    {OPTION_LIST_GPU_ARCH, PHASE_NONE},
-    {OPTION_LIST_GPU_CODE, PHASE_NONE},
-    {OPTION_PREPROCESS, PHASE_PREPROCESS},
-    {OPTION_GENERATE_DEPENDENCIES, PHASE_PREPROCESS},
-    {OPTION_GENERATE_NONSYSTEM_DEPENDENCIES, PHASE_PREPROCESS},
-    {OPTION_PTX, PHASE_DEVICE_CODE},
-    {OPTION_CUBIN, PHASE_DEVICE_CODE},
-    {OPTION_OPTIX_IR, PHASE_DEVICE_CODE},
-    {OPTION_LTOIR, PHASE_DEVICE_CODE},
-    {OPTION_CUDA, PHASE_COMPILE},
-    {OPTION_FATBIN, PHASE_COMPILE},
-    {OPTION_COMPILE, PHASE_COMPILE},
-    {OPTION_DEVICE_C, PHASE_COMPILE},
-    {OPTION_DEVICE_W, PHASE_COMPILE},
-    {OPTION_LIB, PHASE_COMPILE},
-    {OPTION_DEVICE_LINK, PHASE_DEVICE_LINK},
-};
-
-Language job_language(const char *forced_by_x, const char *input)
+Language job_language_of_file(const char *path)
 {
-    static const char *const host_suffixes[] = {".c", ".cc", ".cpp", ".cxx"};
-    if (forced_by_x) // it covers every input, objects too
-        return str_equal(forced_by_x, "cu") ? LANGUAGE_CUDA : LANGUAGE_HOST;
-    for (size_t i = 0; i < COUNT_OF(host_suffixes); i++)
-        if (str_ends_with(input, host_suffixes[i]))
-            return LANGUAGE_HOST;
-    return str_ends_with(input, ".cu") ? LANGUAGE_CUDA : LANGUAGE_NONE;
+    if (str_ends_with(path, ".cu"))
+        return LANGUAGE_CUDA;
+    return str_matches_any(path, "*.c *.cc *.cpp *.cxx") ? LANGUAGE_HOST : LANGUAGE_NONE;
+}
+
+Language job_language(const Cmdline *line, const Arg *arg)
+{
+    const char *forced = cmdline_value(line, OPTION_X); // it covers every input, objects too
+    if (arg->option != OPTION_INPUT)
+        return LANGUAGE_NONE;
+    if (forced)
+        return str_equal(forced, "cu") ? LANGUAGE_CUDA : LANGUAGE_HOST;
+    return job_language_of_file(arg->value);
+}
+
+const char *job_output(Arena *arena, const Cmdline *line, const char *input, const char *suffix)
+{
+    const char *folder = cmdline_value(line, OPTION_OUTPUT_DIRECTORY);
+    if (cmdline_has(line, OPTION_OUTPUT_FILE))
+        return cmdline_value(line, OPTION_OUTPUT_FILE);
+    const char *name = path_name(line->platform, input), *dot = strrchr(name, '.');
+    size_t stem_length = dot ? (size_t)(dot - name) : strlen(name);
+    name = str_format(arena, "%.*s%s", (int)stem_length, name, suffix);
+    return folder ? path_join(arena, line->platform, folder, name) : name;
+}
+
+static bool has_value(const Cmdline *line, OptionId option, const char *patterns)
+{
+    return cmdline_has(line, option) && str_matches_any(cmdline_value(line, option), patterns);
 }
 
 static int dialect_year(const char *name)
@@ -43,32 +41,43 @@ static int dialect_year(const char *name)
     return year ? 2000 + year : 0;
 }
 
+static bool writes_stdout(const Cmdline *line, const Job *job)
+{
+    static const char names[] = "/dev/stdout /dev/fd/1 /proc/self/fd/1";
+    if (job->is_dependency_pass && cmdline_has(line, OPTION_DEPENDENCY_OUTPUT))
+        return has_value(line, OPTION_DEPENDENCY_OUTPUT, names);
+    if (!cmdline_has(line, OPTION_OUTPUT_FILE))
+        return job->phase == PHASE_PREPROCESS;
+    return has_value(line, OPTION_OUTPUT_FILE, "-") || has_value(line, OPTION_OUTPUT_FILE, names);
+}
+
 Job job_of(const Cmdline *line)
 {
-    const char *last[OPTION_COUNT] = {0};
-    for (int id = 0; id < OPTION_COUNT; id++)
-        last[id] = line->last[id] ? line->last[id]->value : NULL;
-
     Job job = {
-        .is_rehearsal = last[OPTION_DRYRUN] || last[OPTION_CLEAN_TARGETS],
-        .keeps_intermediates = last[OPTION_KEEP] || last[OPTION_SAVE_TEMPS],
-        .dialect = dialect_year(last[OPTION_STD]),
+        .is_dry_run = cmdline_has(line, OPTION_DRYRUN) || cmdline_has(line, OPTION_CLEAN_TARGETS),
+        .is_dependency_pass = cmdline_has(line, OPTION_GENERATE_DEPENDENCIES) ||
+                              cmdline_has(line, OPTION_GENERATE_NONSYSTEM_DEPENDENCIES),
+        .is_relocatable = cmdline_has(line, OPTION_DEVICE_C) ||
+                          has_value(line, OPTION_RELOCATABLE_DEVICE_CODE, "true"),
+        .is_32_bit = cmdline_has(line, OPTION_M32) || has_value(line, OPTION_MACHINE, "32"),
+        .keeps_intermediates =
+            cmdline_has(line, OPTION_KEEP) || cmdline_has(line, OPTION_SAVE_TEMPS),
+        .dialect = dialect_year(cmdline_value(line, OPTION_STD)),
     };
-    LIST_EACH (const Arg, arg, line->args) {
-        if (arg->kind != ARG_INPUT)
-            continue;
-        Language language = job_language(last[OPTION_X], arg->value);
+    CMDLINE_EACH (input, line, OPTION_INPUT) {
+        Language language = job_language(line, input);
         job.phase = PHASE_LINK;
         job.has_cuda_source |= language == LANGUAGE_CUDA;
         job.has_host_source |= language == LANGUAGE_HOST;
-        job.reads_stdin |= str_equal(arg->value, "-") || str_equal(arg->value, "/dev/stdin");
+        job.reads_stdin |= str_matches_any(input->value, "- /dev/stdin");
     }
-    for (size_t i = 0; i < COUNT_OF(phase_options); i++)
-        if (last[phase_options[i].option] && phase_options[i].phase < job.phase)
-            job.phase = phase_options[i].phase;
-
-    const char *output = last[OPTION_OUTPUT_FILE];
-    job.writes_stdout = output ? str_equal(output, "-") || str_equal(output, "/dev/stdout")
-                               : job.phase == PHASE_PREPROCESS;
+    for (OptionId id = FIRST_OPTION; id < OPTION_COUNT; id++) {
+        if (!cmdline_has(line, id))
+            continue;
+        job.is_query |= options[id].is_query;
+        if ((options[id].phase || options[id].is_query) && options[id].phase < job.phase)
+            job.phase = options[id].phase;
+    }
+    job.writes_stdout = writes_stdout(line, &job);
     return job;
 }

@@ -3,11 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { APART = false, JOINED = true };
-
 const Option options[OPTION_COUNT] = {
-#define OPTION(id, short_name, long_name, shape, can_join)                                         \
-    [OPTION_##id] = {short_name, long_name, SHAPE_##shape, can_join},
+#define OPTION(id, short_name, long_name, ...)                                                     \
+    [OPTION_##id] = {short_name, long_name, SHAPE_##__VA_ARGS__},
 #include "cmdline/options.def"
 #undef OPTION
 };
@@ -19,7 +17,7 @@ typedef struct {
 
 static int compare_name(Name name, const char *other)
 {
-    int order = *name.text - *other; // which settles most, without a call
+    int order = *name.text - *other; // this settles most comparisons without a call
     order = order ? order : strncmp(name.text, other, name.length);
     return order ? order : -(other[name.length] != '\0');
 }
@@ -31,41 +29,41 @@ static int compare_short_name(const void *name, const void *option)
 
 static OptionId find_short(Name name)
 {
-    const Option *found =
-        bsearch(&name, options + 1, OPTION_COUNT - 1, sizeof *options, compare_short_name);
-    return found ? (OptionId)(found - options) : OPTION_NONE;
+    const Option *found = bsearch(&name, options + FIRST_OPTION, OPTION_COUNT - FIRST_OPTION,
+                                  sizeof *options, compare_short_name);
+    return found ? (OptionId)(found - options) : OPTION_UNKNOWN;
 }
 
 static OptionId find_long(Name name)
 {
-    for (int id = OPTION_NONE + 1; id < OPTION_COUNT; id++)
+    for (int id = FIRST_OPTION; id < OPTION_COUNT; id++)
         if (options[id].long_name[0] == name.text[0] && !compare_name(name, options[id].long_name))
             return (OptionId)id;
-    return OPTION_NONE;
+    return OPTION_UNKNOWN;
 }
 
 OptionId option_find(const char *word, const char **value)
 {
     *value = NULL;
     if (word[0] != '-' || word[1] == '\0')
-        return OPTION_NONE;
+        return OPTION_UNKNOWN;
 
     bool is_long = word[1] == '-';
     Name name = {.text = word + 1 + is_long};
-    OptionId letter = is_long ? OPTION_NONE : find_short((Name){name.text, 1});
+    OptionId letter = is_long ? OPTION_UNKNOWN : find_short((Name){name.text, 1});
     bool may_be_joined = options[letter].can_join && name.text[1] && name.text[1] != '=';
-    // -I and -D make up most of a long line, and no longer name begins as they do.
+    // -I and -D make up most of a long command, and no longer name begins as they do.
     if (!may_be_joined ||
         (letter + 1 < OPTION_COUNT && *options[letter + 1].short_name == *name.text)) {
         name.length = strcspn(name.text, "=");
         OptionId id = is_long ? find_long(name) : find_short(name);
-        if (id != OPTION_NONE) {
+        if (id != OPTION_UNKNOWN) {
             *value = name.text[name.length] ? name.text + name.length + 1 : NULL;
             return id;
         }
     }
     *value = may_be_joined ? name.text + 1 : NULL;
-    return may_be_joined ? letter : OPTION_NONE;
+    return may_be_joined ? letter : OPTION_UNKNOWN;
 }
 
 bool option_is_one_value(const char *text)

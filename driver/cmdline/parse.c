@@ -24,12 +24,12 @@ void words_push(Arena *arena, Words *words, StrList texts, const Origin *origin)
         words->items[words->count++] = (Word){.text = *text, .origin = origin};
 }
 
-static void give_up(Parser *parser, bool is_doomed, const char *name, const char *why)
+static void set_error(Parser *parser, bool is_fatal, const char *name, const char *why)
 {
-    if (parser->line->obscurity)
+    if (parser->line->parse_error)
         return;
-    parser->line->obscurity = str_format(parser->arena, "cannot read %s: %s", name, why);
-    parser->line->is_doomed = is_doomed;
+    parser->line->parse_error = str_format(parser->arena, "cannot read %s: %s", name, why);
+    parser->line->is_fatal = is_fatal;
 }
 
 static Words read_options_file(Parser *parser, const char *path, Splitter *split)
@@ -39,13 +39,13 @@ static Words read_options_file(Parser *parser, const char *path, Splitter *split
     Words words = {0};
     Buffer contents = {0};
     const char *failure = ++parser->files > CMDLINE_MOST_FILES
-                              ? "the line names too many files"
+                              ? "the command names too many files"
                               : parser->line->read(arena, path, CMDLINE_MOST_FILE_BYTES, &contents);
     parser->bytes += contents.count;
     if (!failure && parser->bytes > CMDLINE_MOST_FILE_BYTES)
-        failure = "the line's files together are over the limit";
+        failure = "the command's files together are over the limit";
     if (failure) {
-        give_up(parser, false, name, failure);
+        set_error(parser, false, name, failure);
         return words;
     }
 
@@ -53,18 +53,18 @@ static Words read_options_file(Parser *parser, const char *path, Splitter *split
     Origin origin = {ORIGIN_FILE, path, .has_byte_order_mark = str_starts_with(text, mark)};
     StrList texts = {0};
     if (str_starts_with(text, "\xFF\xFE") || str_starts_with(text, "\xFE\xFF"))
-        give_up(parser, true, name, "it is saved as UTF-16, and must be UTF-8");
+        set_error(parser, true, name, "it is saved as UTF-16, and must be UTF-8");
     else if (strlen(text) != contents.count)
-        give_up(parser, false, name, "it holds a NUL byte");
+        set_error(parser, false, name, "it holds a NUL byte");
     else if (!split(arena, parser->line->platform,
                     text + (origin.has_byte_order_mark ? strlen(mark) : 0), &texts))
-        give_up(parser, true, name, "it ends inside quotes, or in a backslash");
+        set_error(parser, true, name, "it ends inside quotes, or in a backslash");
     else
         words_push(arena, &words, texts, arena_copy(arena, &origin, sizeof origin));
     return words;
 }
 
-// nvcc knows nothing of gcc's @file, and would take it for an input. It may even be one.
+// nvcc does not support gcc's @file, and takes it for an input. A file may really have such a name.
 static bool is_response_file(Parser *parser, const Word *word)
 {
     const char *text = word->text;
@@ -94,9 +94,8 @@ static Arg parse_arg(Parser *parser, const Word *words, size_t available)
     if (is_response_file(parser, words)) {
         arg.option = OPTION_OPTIONS_FILE;
         arg.value = text + 1;
-    } else if (arg.option == OPTION_NONE || (is_flag && arg.value)) {
-        arg.kind = text[0] == '-' && text[1] ? ARG_UNKNOWN_OPTION : ARG_INPUT;
-        arg.option = OPTION_NONE;
+    } else if (arg.option == OPTION_UNKNOWN || (is_flag && arg.value)) {
+        arg.option = text[0] == '-' && text[1] ? OPTION_UNKNOWN : OPTION_INPUT;
         arg.value = text;
     } else if (is_flag || is_bare_gcc_flag(text, available > 1 ? words[1].text : NULL)) {
         arg.value = "";
@@ -106,8 +105,8 @@ static Arg parse_arg(Parser *parser, const Word *words, size_t available)
         // The value is missing. Only a file's end stops nvcc from taking the next source's word.
         arg.value = "";
         if (parser->depth > 0)
-            give_up(parser, true, words->origin->name,
-                    str_format(parser->arena, "it ends in %s, which needs a value", text));
+            set_error(parser, true, words->origin->name,
+                      str_format(parser->arena, "it ends in %s, which needs a value", text));
     }
     return arg;
 }
@@ -128,10 +127,10 @@ static void parse_scope(Parser *parser, Words words) // NOLINT(misc-no-recursion
         StrList paths =
             is_gcc_style ? STRS(arg.value) : option_values(parser->arena, arg.option, arg.value);
         parser->depth++;
-        for (size_t j = 0; j < paths.count && !parser->line->obscurity; j++) {
+        for (size_t j = 0; j < paths.count && !parser->line->parse_error; j++) {
             if (parser->depth > CMDLINE_DEEPEST_FILE)
-                give_up(parser, true, paths.items[j],
-                        "options files include each other in a circle, or nest over 15 deep");
+                set_error(parser, true, paths.items[j],
+                          "options files include each other in a circle, or nest over 15 deep");
             else
                 parse_scope(parser, read_options_file(parser, paths.items[j], split));
         }
@@ -145,8 +144,13 @@ void parse_words(Arena *arena, Cmdline *line, Words words)
     line->args.items = list_reserve(arena, NULL, 0, words.count, &line->args.capacity, sizeof(Arg));
     parse_scope(&(Parser){.arena = arena, .line = line}, words);
     line->last = arena_alloc(arena, OPTION_COUNT * sizeof *line->last);
-    LIST_EACH (Arg, arg, line->args)
+    line->first = arena_alloc(arena, OPTION_COUNT * sizeof *line->first);
+    LIST_EACH (Arg, arg, line->args) {
+        Arg *previous = line->last[arg->option];
+        *(previous ? &previous->next : &line->first[arg->option]) = arg;
         line->last[arg->option] = arg;
+        line->has_other_origin |= arg->words->origin != &argv_origin;
+    }
 }
 
 static void push_variable(Parser *parser, Words *words, const Env *env, const Origin *origin)
@@ -154,7 +158,7 @@ static void push_variable(Parser *parser, Words *words, const Env *env, const Or
     const char *text = env ? env_get(env, origin->name) : NULL;
     StrList texts = {0};
     if (text && !words_from_variable(parser->arena, text, &texts))
-        give_up(parser, true, origin->name, "it ends inside quotes");
+        set_error(parser, true, origin->name, "it ends inside quotes");
     words_push(parser->arena, words, texts, origin);
 }
 

@@ -3,11 +3,8 @@
 
 #include "cmdline/cmdline.h"
 
-#define PREPEND_VARIABLE "NVCC_PREPEND_FLAGS"
-#define APPEND_VARIABLE "NVCC_APPEND_FLAGS"
-
 extern const Origin argv_origin, prepend_origin, append_origin;
 
 void words_push(Arena *arena, Words *words, StrList texts, const Origin *origin);
-// Makes `words` the line's arguments.
+// Makes `words` the command's arguments.
 void parse_words(Arena *arena, Cmdline *line, Words words);

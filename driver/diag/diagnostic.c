@@ -15,6 +15,14 @@ bool diagnostics_have_error(Diagnostics list)
     return false;
 }
 
+bool diagnostics_have(Diagnostics list, const char *cause)
+{
+    LIST_EACH (const Diagnostic, diagnostic, list)
+        if (str_equal(diagnostic->cause, cause))
+            return true;
+    return false;
+}
+
 bool topic_is_called(const Topic *topic, const char *name)
 {
     return str_equal_ignoring_case(topic->name, name) || str_equal_ignoring_case(topic->code, name);

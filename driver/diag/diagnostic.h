@@ -8,7 +8,7 @@ typedef struct {
     const char *code;    // "NW105"
     const char *name;    // "host-compiler"
     const char *summary; // one line, for `nvccw help`
-    const char *help;    // the longer story, for `nvccw help NAME`
+    const char *help;    // the full text, for `nvccw help NAME`
 } Topic;
 
 typedef LIST(const Topic *) Topics;
@@ -35,6 +35,8 @@ typedef LIST(Diagnostic) Diagnostics;
 Diagnostic *diagnostics_add(Arena *arena, Diagnostics *list, Severity severity, const Topic *topic,
                             const char *cause);
 bool diagnostics_have_error(Diagnostics list);
+// Whether `list` has one with this cause.
+bool diagnostics_have(Diagnostics list, const char *cause);
 // By its name or its code, in any letter case.
 bool topic_is_called(const Topic *topic, const char *name);
 // Likewise; NULL if there is none.

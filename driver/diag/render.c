@@ -4,9 +4,10 @@
 
 enum { LONGEST_LINE = 1000 };
 
-// Each severity leaves lines to the graver messages that may follow.
-static const size_t most_lines[] = {
-    [SEVERITY_NOTE] = 5, [SEVERITY_WARNING] = 8, [SEVERITY_ERROR] = REPORT_MOST_LINES};
+// Each severity leaves room for the more serious messages that may follow.
+static const size_t line_limits[] = {
+    [SEVERITY_NOTE] = 5, [SEVERITY_WARNING] = 7, [SEVERITY_ERROR] = REPORT_MOST_LINES};
+enum { OMISSIONS_LINE_LIMIT = 9 };
 
 const char *render_one_line(Arena *arena, const char *text)
 {
@@ -31,16 +32,20 @@ static void add_indented(Arena *arena, StrList *lines, const char *label, const 
                  str_format(arena, "nvccw:   %s%s", label, render_one_line(arena, text)));
 }
 
-StrList render_diagnostic(Arena *arena, const Diagnostic *diagnostic)
+const char *render_headline(Arena *arena, const Diagnostic *diagnostic)
 {
     static const char *const labels[] = {"note", "note", "warning", "error"};
     const char *change = diagnostic->change;
+    return str_format(arena, "%s %s: %s%s%s", labels[diagnostic->severity], diagnostic->topic->code,
+                      render_one_line(arena, diagnostic->cause), change ? "; " : "",
+                      render_one_line(arena, change ? change : ""));
+}
+
+StrList render_diagnostic(Arena *arena, const Diagnostic *diagnostic)
+{
     StrList lines = {0};
     // "origin: error CODE: text" is the form that MSBuild's error list picks up.
-    strlist_push(arena, &lines,
-                 str_format(arena, "nvccw: %s %s: %s%s%s", labels[diagnostic->severity],
-                            diagnostic->topic->code, render_one_line(arena, diagnostic->cause),
-                            change ? "; " : "", render_one_line(arena, change ? change : "")));
+    strlist_push(arena, &lines, str_format(arena, "nvccw: %s", render_headline(arena, diagnostic)));
     LIST_EACH (const char *, detail, diagnostic->details)
         add_indented(arena, &lines, "", *detail);
     if (diagnostic->fix)
@@ -58,30 +63,59 @@ static void shorten(StrList *lines, size_t room)
     lines->count = room;
 }
 
+static bool was_said(const Report *report, const Diagnostic *diagnostic)
+{
+    LIST_EACH (const Diagnostic, said, report->said)
+        if (said->severity == diagnostic->severity && str_equal(said->cause, diagnostic->cause))
+            return true;
+    return false;
+}
+
+// One line that stands for the messages that there was no room for.
+static Diagnostic list_omissions(Arena *arena, Diagnostics omitted)
+{
+    Diagnostic list = {omitted.items->severity, omitted.items->topic};
+    StrList names = {0};
+    LIST_EACH (const Diagnostic, each, omitted) {
+        strlist_add_once(arena, &names,
+                         str_format(arena, "%s (%s)", each->topic->code, each->topic->name));
+        if (each->severity > list.severity)
+            list = (Diagnostic){each->severity, each->topic};
+    }
+    list.cause = str_format(arena, "there were more messages: %s; see `nvccw help CODE`",
+                            str_join(arena, names, ", "));
+    return list;
+}
+
+static void add_lines(Arena *arena, Report *report, Buffer *text, StrList lines)
+{
+    report->lines += lines.count;
+    buffer_add_text(arena, text, str_format(arena, "%s\n", str_join(arena, lines, "\n")));
+}
+
 const char *render_report(Arena *arena, Report *report, Diagnostics diagnostics)
 {
-    static const char *const more = "nvccw: there is more; `nvccw explain` with the same arguments "
-                                    "shows it all";
     Severity least = report->is_quiet ? SEVERITY_WARNING : SEVERITY_NOTE;
+    Diagnostics omitted = {0};
     Buffer text = {0};
     LIST_EACH (const Diagnostic, diagnostic, diagnostics) {
-        size_t limit = most_lines[diagnostic->severity];
-        if (diagnostic->severity < least || report->lines >= limit)
+        if (diagnostic->severity < SEVERITY_NOTE || was_said(report, diagnostic))
             continue;
-        StrList lines = render_diagnostic(arena, diagnostic);
-        if (diagnostic->change)
-            lines.count = 1;
-        if (strlist_contains(report->said, lines.items[0]))
+        LIST_PUSH(arena, &report->said, *diagnostic);
+        if (diagnostic->severity < least)
             continue;
-        strlist_push(arena, &report->said, lines.items[0]);
-        if (diagnostic->severity != SEVERITY_ERROR && report->lines + lines.count >= limit) {
-            lines.items[0] = more;
-            lines.count = 1;
-            report->lines = limit - 1;
+        size_t limit = line_limits[diagnostic->severity];
+        if (report->lines >= limit) {
+            LIST_PUSH(arena, &omitted, *diagnostic);
+            continue;
         }
-        shorten(&lines, limit - report->lines);
-        report->lines += lines.count;
-        buffer_add_text(arena, &text, str_format(arena, "%s\n", str_join(arena, lines, "\n")));
+        StrList lines = render_diagnostic(arena, diagnostic);
+        shorten(&lines, diagnostic->change ? 1 : limit - report->lines);
+        add_lines(arena, report, &text, lines);
+    }
+    if (omitted.count && report->lines < OMISSIONS_LINE_LIMIT) {
+        Diagnostic list = list_omissions(arena, omitted);
+        add_lines(arena, report, &text, render_diagnostic(arena, &list));
     }
     return buffer_text(&text);
 }

@@ -5,17 +5,19 @@
 
 enum { REPORT_MOST_LINES = 12 };
 
-// What one call of nvccw has said so far, so that it neither repeats itself nor floods a log.
+// The messages of one call of nvccw. It keeps them from repeating, and from flooding a log.
 typedef struct {
-    bool is_quiet; // leaves out notes
-    StrList said;
-    size_t lines;
+    bool is_quiet;    // leaves out notes
+    Diagnostics said; // all of them, shown or not
+    size_t lines;     // that were shown
 } Report;
 
 // Users' text can hold anything. It must not start a line of its own, nor hide a fault, as the
-// no-break space of a line pasted from a web page would.
+// no-break space of a command pasted from a web page would.
 const char *render_one_line(Arena *arena, const char *text);
+// "note NW103: cause; change"
+const char *render_headline(Arena *arena, const Diagnostic *diagnostic);
 // All the lines of one diagnostic, each beginning "nvccw:", with no line ends.
 StrList render_diagnostic(Arena *arena, const Diagnostic *diagnostic);
-// The text to print for the diagnostics that `report` has not yet seen and has room for.
+// Adds the diagnostics that are new to `report`, and returns the text to print for them.
 const char *render_report(Arena *arena, Report *report, Diagnostics diagnostics);

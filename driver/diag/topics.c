@@ -5,7 +5,7 @@ const Topic topics[TOPIC_COUNT] = {
         {
             "NW001",
             "usage",
-            "one of nvccw's own commands was given the wrong words",
+            "one of nvccw's own commands was given the wrong arguments",
             "`nvccw help` lists the commands. Every other command line is nvcc's.\n",
         },
     [TOPIC_SETTINGS] =
@@ -44,13 +44,21 @@ const Topic topics[TOPIC_COUNT] = {
             "The message gives the system's reason. A file that exists and is still reported missing\n"
             "was built for another processor, or is a script whose interpreter is not installed.\n",
         },
-    [TOPIC_STORE] =
+    [TOPIC_SHIMS] =
         {
             "NW006",
             "store",
             "a header or library that a repair needs cannot be written",
-            "Some repairs add files of nvccw's own to the build. They are unpacked to the cache\n"
-            "folder or, if that cannot be written, to a temp folder. Neither could be.\n",
+            "Some repairs add files of nvccw's own to the build. Headers go in the data folder, and\n"
+            "libraries in the cache folder. A temp folder is tried next. None could be written.\n",
+        },
+    [TOPIC_WRITE_FAILED] =
+        {
+            "NW007",
+            "write-failed",
+            "nvcc's result could not be written to stdout",
+            "With -E or -M and no output file, the result goes to stdout. If it cannot be written,\n"
+            "as on a full disk, the command fails, so that no build goes on with part of it.\n",
         },
     [TOPIC_SETUP_FOLDER] =
         {
@@ -66,7 +74,7 @@ const Topic topics[TOPIC_COUNT] = {
         {
             "NW021",
             "setup-toolkit",
-            "`nvccw setup` misses a part of the toolkit",
+            "`nvccw setup` cannot find a part of the toolkit",
             "A root links to the real toolkit's programs, headers and libraries. What is missing\n"
             "there is missing from the root, so install it and run setup again.\n",
         },

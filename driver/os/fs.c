@@ -2,6 +2,7 @@
 
 #include "os/platform.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <uv.h>
 
@@ -38,6 +39,7 @@ FileInfo fs_info(const char *path)
         .size = status->st_size,
         .modified = nanoseconds(status->st_mtim),
         .changed = nanoseconds(status->st_ctim),
+        .inode = status->st_ino,
         .is_trusted = platform_trusts_owner(status->st_uid),
     };
 }
@@ -62,6 +64,13 @@ bool fs_is_link(const char *path)
 Version fs_program_version(Arena *arena, const char *path)
 {
     return platform_file_version(arena, path);
+}
+
+const char *fs_stamp(Arena *arena, const char *path)
+{
+    FileInfo info = fs_info(path);
+    return str_format(arena, "%" PRIx64 "-%" PRIx64 "-%" PRIx64 "-%" PRIx64, info.inode, info.size,
+                      info.modified, info.changed);
 }
 
 const char *fs_real_path(Arena *arena, const char *path)
@@ -168,38 +177,46 @@ static int write_all(int file, const char *bytes, size_t count)
     return 0;
 }
 
-static const char *draft_of(Arena *arena, const char *path)
+static const char *temporary_name(Arena *arena, const char *path)
 {
     return str_format(arena, "%s.%d.tmp", path, (int)uv_os_getpid());
 }
 
-// `result` is that of writing the draft.
-static const char *publish(const char *draft, const char *path, int result)
+// `result` is that of writing the temporary.
+static const char *publish(const char *temporary, const char *path, int result)
 {
-    const char *failure = result < 0 ? reason(result) : fs_rename(draft, path);
+    const char *failure = result < 0 ? reason(result) : fs_rename(temporary, path);
     if (failure)
-        fs_remove(draft);
+        fs_remove(temporary);
     return failure;
 }
 
 const char *fs_copy(Arena *arena, const char *from, const char *to)
 {
     uv_fs_t request;
-    const char *draft = draft_of(arena, to);
-    return publish(draft, to, FS_CALL(uv_fs_copyfile, from, draft, 0));
+    const char *temporary = temporary_name(arena, to);
+    return publish(temporary, to, FS_CALL(uv_fs_copyfile, from, temporary, 0));
 }
 
 const char *fs_write(Arena *arena, const char *path, const char *bytes, size_t count)
 {
     uv_fs_t request;
-    const char *draft = draft_of(arena, path);
+    const char *temporary = temporary_name(arena, path);
     int file =
-        FS_CALL(uv_fs_open, draft, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC, MODE_FILE);
+        FS_CALL(uv_fs_open, temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC, MODE_FILE);
     if (file < 0)
         return reason(file);
     int result = write_all(file, bytes, count);
     FS_CALL(uv_fs_close, file);
-    return publish(draft, path, result);
+    return publish(temporary, path, result);
+}
+
+const char *fs_update(Arena *arena, const char *path, const char *bytes, size_t count)
+{
+    Buffer old = {0};
+    bool is_current = !fs_read(arena, path, count, &old) && old.count == count &&
+                      memcmp(buffer_text(&old), bytes, count) == 0;
+    return is_current ? NULL : fs_write(arena, path, bytes, count);
 }
 
 const char *fs_make_folders(Arena *arena, const char *path) // NOLINT(misc-no-recursion): likewise
@@ -261,14 +278,18 @@ void fs_unlock(int lock)
         FS_CALL(uv_fs_close, lock);
 }
 
-bool stream_write(Stream stream, const char *bytes, size_t count)
+WriteResult stream_write(Stream stream, const char *bytes, size_t count)
 {
-    return write_all((int)stream, bytes, count) == 0;
+    int result = write_all((int)stream, bytes, count);
+    if (result == UV_EPIPE || result == UV_EOF)
+        return WRITE_NO_READER;
+    return result ? WRITE_FAILED : WRITE_DONE;
 }
 
 bool stream_print(Stream stream, const char *text)
 {
-    return platform_print_to_console((int)stream, text) || stream_write(stream, text, strlen(text));
+    return platform_print_to_console((int)stream, text) ||
+           stream_write(stream, text, strlen(text)) == WRITE_DONE;
 }
 
 bool stream_is_terminal(Stream stream)

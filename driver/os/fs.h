@@ -13,7 +13,8 @@ typedef struct {
     uint64_t size;
     uint64_t modified; // nanoseconds since 1970
     uint64_t changed;  // likewise; unlike `modified`, no installer can set it back
-    bool is_trusted;   // it belongs to this user or the administrator
+    uint64_t inode;
+    bool is_trusted; // it belongs to this user or the administrator
 } FileInfo;
 
 typedef enum { STREAM_OUT = 1, STREAM_ERR = 2 } Stream;
@@ -25,6 +26,8 @@ bool fs_is_writable(const char *path);
 bool fs_is_link(const char *path);
 // What a Windows program's version resource says; zeros if it has none.
 Version fs_program_version(Arena *arena, const char *path);
+// Text that changes whenever the file is written or replaced.
+const char *fs_stamp(Arena *arena, const char *path);
 // NULL if there is no such file.
 const char *fs_real_path(Arena *arena, const char *path);
 // The names in a folder, sorted.
@@ -39,6 +42,8 @@ const char *fs_find_program(Arena *arena, StrList folders, const char *name);
 const char *fs_read(Arena *arena, const char *path, size_t limit, Buffer *contents);
 // Writes beside `path`, then renames, so that readers see all of it or none.
 const char *fs_write(Arena *arena, const char *path, const char *bytes, size_t count);
+// As fs_write, but a file that already has these bytes keeps its time, so nothing is rebuilt.
+const char *fs_update(Arena *arena, const char *path, const char *bytes, size_t count);
 const char *fs_make_folders(Arena *arena, const char *path);
 const char *fs_rename(const char *from, const char *to);
 // As fs_write, and keeps the permission to execute.
@@ -50,12 +55,13 @@ const char *fs_link(const char *target, const char *path);
 void fs_remove(const char *path);
 // Never follows a link.
 void fs_remove_tree(Arena *arena, const char *path);
-// Waits for sole hold of a lock file, and returns it for fs_unlock. Failing that, goes on without.
+// Waits for an exclusive lock, and returns it for fs_unlock. If locking fails, it returns at once.
 int fs_lock(const char *path);
 void fs_unlock(int lock);
 
-// False once the reader has gone.
-bool stream_write(Stream stream, const char *bytes, size_t count);
+typedef enum { WRITE_DONE, WRITE_FAILED, WRITE_NO_READER } WriteResult;
+
+WriteResult stream_write(Stream stream, const char *bytes, size_t count);
 bool stream_print(Stream stream, const char *text);
 // Whether it is a terminal that takes colour codes. On Windows, asking turns them on.
 bool stream_is_terminal(Stream stream);

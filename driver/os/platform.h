@@ -18,7 +18,7 @@ void platform_raise(int signal_number);
 // Whether files of this owner may choose what we run: ours and the administrator's may.
 bool platform_trusts_owner(uint64_t owner);
 bool platform_may_write(const char *path);
-// Waits to hold the open file alone. Closing it, or dying, lets go.
+// Waits for an exclusive lock on the open file. Closing the file, or exiting, releases it.
 void platform_lock(int file);
 Version platform_file_version(Arena *arena, const char *path);
 const char *platform_registry_text(Arena *arena, const char *key, const char *name);
@@ -26,9 +26,11 @@ const char *platform_text_of_utf16(Arena *arena, const Buffer *bytes);
 
 // Opens a terminal shaped like the one on `model`, read at ends[0] and written at ends[1].
 bool platform_open_terminal(int model, int ends[2]);
+// Reads what is waiting at ends[0]. Returns 0 if nothing is.
+size_t platform_read_terminal(int end, char *bytes, size_t size);
 // Whether the stream is a terminal that now takes colour codes.
 bool platform_enable_colour(int stream);
-// False if the stream is not one of those that need more than the bytes of UTF-8.
+// False unless the stream is a Windows console, which needs UTF-16.
 bool platform_print_to_console(int stream, const char *text);
 bool platform_is_same_stream(int a, int b);
 // Whether this process was started to outlive its terminal, as by nohup.
@@ -37,12 +39,12 @@ bool platform_ignores_hangup(void);
 // A child, and all that it starts.
 typedef struct {
     int pid;
-    void *job, *warden; // Windows: what holds them, and the thread that puts them there
+    void *job, *watcher_thread; // Windows: their job object, and the thread that fills it
 } ProcessTree;
 
 // Call it as soon as the child has started. On Windows, the tree then dies if this process does.
 void platform_hold_tree(ProcessTree *tree);
 // On POSIX, the child must have been started detached.
 void platform_signal_tree(const ProcessTree *tree, int signal_number);
-// Lets what is left of it live on.
+// Lets the processes that remain keep running.
 void platform_release_tree(ProcessTree *tree);

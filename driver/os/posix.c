@@ -15,6 +15,15 @@ Platform platform_current(void)
     return PLATFORM_POSIX;
 }
 
+// A signal mask is inherited, and some build tools leave signals blocked.
+static void unblock(int signal_number)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, signal_number);
+    sigprocmask(SIG_UNBLOCK, &set, NULL);
+}
+
 StrList platform_start(Arena *arena, int argc, char **argv)
 {
     // A closed standard stream would be taken by the next file that we open.
@@ -24,6 +33,7 @@ StrList platform_start(Arena *arena, int argc, char **argv)
     // When our reader leaves or the cache meets a quota, nvcc still decides the outcome.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    unblock(SIGCHLD); // it is how libuv learns that a child has ended
 
     size_t count = (size_t)argc;
     return (StrList){arena_copy(arena, argv, count * sizeof *argv), count, count};
@@ -38,6 +48,7 @@ const char *platform_command_line(Arena *arena)
 void platform_raise(int signal_number)
 {
     signal(signal_number, SIG_DFL);
+    unblock(signal_number);
     raise(signal_number);
 }
 
@@ -63,7 +74,7 @@ Version platform_file_version(Arena *arena, const char *path)
     return (Version){0};
 }
 
-// No program here writes it.
+// Only cmd.exe writes UTF-16.
 const char *platform_text_of_utf16(Arena *arena, const Buffer *bytes)
 {
     (void)arena, (void)bytes;
@@ -88,6 +99,12 @@ bool platform_open_terminal(int model, int ends[2])
     fcntl(ends[0], F_SETFD, FD_CLOEXEC);
     fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     return true;
+}
+
+size_t platform_read_terminal(int end, char *bytes, size_t size)
+{
+    ssize_t count = read(end, bytes, size);
+    return count > 0 ? (size_t)count : 0;
 }
 
 bool platform_enable_colour(int stream)

@@ -9,7 +9,6 @@ enum {
     CHUNK_SIZE = 16384,
     LARGEST_CAPTURE = 4 << 20,
     QUIET_MILLISECONDS = 25,
-    PAUSE_MILLISECONDS = 200,
     GRACE_MILLISECONDS = 500
 };
 
@@ -25,14 +24,14 @@ typedef struct Child Child;
 typedef struct {
     uv_pipe_t pipe; // first, so that libuv's pointer to it is a pointer to the channel
     Stream stream;
+    int file;
 } Channel;
 
 struct Child {
     // What the caller chooses.
     OutputSink *sink;
     void *context;
-    bool is_aside;
-    unsigned seconds;
+    bool is_background;
 
     uv_loop_t loop;
     uv_process_t process;
@@ -41,7 +40,7 @@ struct Child {
     uv_signal_t signals[COUNT_OF(stop_signals)];
     Channel channels[2];
     int open_channels;
-    bool is_detached, is_running, has_spoken;
+    bool is_detached, is_running, has_new_output;
     int received_signal;
     Exit exit;
     char chunk[CHUNK_SIZE];
@@ -60,29 +59,40 @@ static void finish_if_done(Child *child)
         uv_walk(&child->loop, close_handle, NULL);
 }
 
-static void lend_chunk(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
+static void provide_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
 {
     (void)suggested;
     Child *child = handle->loop->data;
     *buffer = uv_buf_init(child->chunk, sizeof child->chunk);
 }
 
-static void on_pause(uv_timer_t *timer)
+static void on_tick(uv_timer_t *timer)
 {
     Child *child = timer->loop->data;
     child->sink(child->context, STREAM_ERR, "", 0);
 }
 
+// After a hangup libuv takes any short read for the last one, but a terminal gives 4 KiB at a time.
+static void drain_terminal(Child *child, const Channel *channel)
+{
+    size_t count;
+    while ((count = platform_read_terminal(channel->file, child->chunk, sizeof child->chunk)) &&
+           child->sink(child->context, channel->stream, child->chunk, count))
+        continue;
+}
+
 static void on_output(uv_stream_t *pipe, ssize_t count, const uv_buf_t *buffer)
 {
     Child *child = pipe->loop->data;
-    Stream stream = ((Channel *)pipe)->stream;
-    child->has_spoken = true;
-    if (child->is_running && !child->is_aside && !child->received_signal)
-        uv_timer_start(&child->timer, on_pause, PAUSE_MILLISECONDS, 0);
+    const Channel *channel = (Channel *)pipe;
+    child->has_new_output = true;
+    if (!uv_is_active((uv_handle_t *)&child->timer))
+        uv_timer_start(&child->timer, on_tick, PROCESS_TICK_MILLISECONDS, 0);
     if (count == 0 ||
-        (count > 0 && child->sink(child->context, stream, buffer->base, (size_t)count)))
+        (count > 0 && child->sink(child->context, channel->stream, buffer->base, (size_t)count)))
         return;
+    if (count < 0)
+        drain_terminal(child, channel);
     close_handle((uv_handle_t *)pipe, NULL);
     child->open_channels--;
     finish_if_done(child);
@@ -92,9 +102,9 @@ static void on_output(uv_stream_t *pipe, ssize_t count, const uv_buf_t *buffer)
 static void on_quiet_check(uv_timer_t *timer)
 {
     Child *child = timer->loop->data;
-    if (!child->has_spoken)
+    if (!child->has_new_output)
         child->open_channels = 0;
-    child->has_spoken = false;
+    child->has_new_output = false;
     finish_if_done(child);
 }
 
@@ -104,7 +114,7 @@ static void on_exit_of_child(uv_process_t *process, int64_t status, int signal_n
     child->exit.status = status;
     child->exit.signal = signal_number;
     child->is_running = false;
-    child->has_spoken = true;
+    child->has_new_output = true;
     uv_timer_start(&child->timer, on_quiet_check, QUIET_MILLISECONDS, QUIET_MILLISECONDS);
     finish_if_done(child);
 }
@@ -125,7 +135,7 @@ static void on_signal(uv_signal_t *handle, int signal_number)
     else if (platform_current() == PLATFORM_WINDOWS) // the console tells the child, which tidies up
         uv_timer_start(&child->timer, on_timeout, GRACE_MILLISECONDS, 0);
     else if (child->is_detached)
-        platform_signal_tree(&child->tree, child->is_aside ? SIGKILL : signal_number);
+        platform_signal_tree(&child->tree, child->is_background ? SIGKILL : signal_number);
     else
         uv_process_kill(&child->process, signal_number);
 }
@@ -136,7 +146,7 @@ static void watch_signals(Child *child)
     bool ignores_hangup = platform_ignores_hangup();
     // On Windows, all that a detached child starts would open a console window.
     child->is_detached =
-        platform_current() == PLATFORM_POSIX && (child->is_aside || ignores_hangup);
+        platform_current() == PLATFORM_POSIX && (child->is_background || ignores_hangup);
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
         uv_signal_init(&child->loop, &child->signals[i]);
         if (stop_signals[i] != SIGHUP || !ignores_hangup)
@@ -148,30 +158,31 @@ static void watch_signals(Child *child)
 static int open_channel(Child *child, Stream stream)
 {
     int ends[2];
-    bool is_terminal = !child->is_aside && platform_open_terminal((int)stream, ends);
+    bool is_terminal = !child->is_background && platform_open_terminal((int)stream, ends);
     if (!is_terminal && uv_pipe(ends, UV_NONBLOCK_PIPE, 0) != 0)
         return (int)stream;
     Channel *channel = &child->channels[child->open_channels++];
     channel->stream = stream;
+    channel->file = ends[0];
     uv_pipe_init(&child->loop, &channel->pipe, false);
     uv_pipe_open(&channel->pipe, ends[0]);
-    uv_read_start((uv_stream_t *)&channel->pipe, lend_chunk, on_output);
+    uv_read_start((uv_stream_t *)&channel->pipe, provide_buffer, on_output);
     return ends[1];
 }
 
-static void connect_streams(Child *child, uv_stdio_container_t streams[3])
+static void connect_streams(Child *child, const Command *command, uv_stdio_container_t streams[3])
 {
     for (int i = 0; i < 3; i++)
         streams[i] = (uv_stdio_container_t){.flags = UV_INHERIT_FD, .data.fd = i};
-    if (child->is_aside)
+    if (child->is_background)
         streams[0].flags = UV_IGNORE;
     if (!child->sink)
         return;
     streams[STREAM_ERR].data.fd = open_channel(child, STREAM_ERR);
     // Two streams bound for one place share a channel, which keeps their order.
-    if (!child->is_aside && platform_is_same_stream(STREAM_OUT, STREAM_ERR))
+    if (!child->is_background && platform_is_same_stream(STREAM_OUT, STREAM_ERR))
         streams[STREAM_OUT].data.fd = streams[STREAM_ERR].data.fd;
-    else if (child->is_aside || platform_current() == PLATFORM_WINDOWS) // cl.exe reports there
+    else if (!command->keeps_stdout)
         streams[STREAM_OUT].data.fd = open_channel(child, STREAM_OUT);
 }
 
@@ -203,7 +214,7 @@ static StrList assignments(Arena *arena, const Env *env)
 static int spawn(Arena *arena, Child *child, const Command *command)
 {
     uv_stdio_container_t streams[3];
-    connect_streams(child, streams);
+    connect_streams(child, command, streams);
     const char *name = path_name(platform_current(), command->argv.items[0]);
     bool is_cmd = str_equal_ignoring_case(name, "cmd.exe");
     uv_process_options_t options = {
@@ -222,12 +233,12 @@ static int spawn(Arena *arena, Child *child, const Command *command)
     return result;
 }
 
-static void wait_for(Child *child)
+static void wait_for(Child *child, unsigned timeout_seconds)
 {
     child->tree.pid = child->process.pid;
     platform_hold_tree(&child->tree);
-    if (child->seconds)
-        uv_timer_start(&child->timer, on_timeout, (uint64_t)child->seconds * 1000, 0);
+    if (timeout_seconds)
+        uv_timer_start(&child->timer, on_timeout, (uint64_t)timeout_seconds * 1000, 0);
     uv_run(&child->loop, UV_RUN_DEFAULT);
     if (child->received_signal && platform_current() == PLATFORM_WINDOWS)
         platform_signal_tree(&child->tree, SIGKILL);
@@ -246,7 +257,7 @@ static Exit supervise(Arena *arena, Child *child, const Command *command)
     result = spawn(arena, child, command);
     child->is_running = result == 0;
     if (child->is_running) {
-        wait_for(child);
+        wait_for(child, command->timeout_seconds);
     } else {
         child->exit.start_failure = uv_strerror(result);
         uv_walk(&child->loop, close_handle, NULL);
@@ -264,8 +275,11 @@ bool exit_is_success(Exit exit)
 
 Exit process_run(Arena *arena, const Command *command, OutputSink *sink, void *context)
 {
-    Child child = {.sink = sink, .context = context};
-    return supervise(arena, &child, command);
+    Child child = {sink, context, .is_background = command->timeout_seconds > 0};
+    Exit exit = supervise(arena, &child, command);
+    if (child.is_background && child.received_signal)
+        platform_raise(child.received_signal);
+    return exit;
 }
 
 typedef struct {
@@ -281,15 +295,13 @@ static bool collect(void *context, Stream stream, const char *bytes, size_t coun
     return buffer->count < LARGEST_CAPTURE;
 }
 
-Exit process_capture(Arena *arena, const Command *command, unsigned seconds, const char **output)
+Exit process_capture(Arena *arena, Command command, unsigned timeout_seconds, const char **output)
 {
     Capture capture = {.arena = arena};
-    Child child = {.sink = collect, .context = &capture, .is_aside = true, .seconds = seconds};
-    Exit exit = supervise(arena, &child, command);
-    if (child.received_signal)
-        platform_raise(child.received_signal);
-    const char *out = command->writes_utf16 ? platform_text_of_utf16(arena, &capture.out)
-                                            : buffer_text(&capture.out);
+    command.timeout_seconds = timeout_seconds;
+    Exit exit = process_run(arena, &command, collect, &capture);
+    const char *out = command.writes_utf16 ? platform_text_of_utf16(arena, &capture.out)
+                                           : buffer_text(&capture.out);
     *output = str_format(arena, "%s%s", out, buffer_text(&capture.err));
     return exit;
 }

@@ -5,8 +5,12 @@
 
 // The words of a command for cmd.exe are passed on unquoted, since it has rules of its own.
 typedef struct {
-    StrList argv;      // the first is the program's absolute path
-    Env env;           // its folder counts on Windows alone; elsewhere the child keeps ours
+    StrList argv; // the first is the program's absolute path
+    Env env;      // its folder counts on Windows alone; elsewhere the child keeps ours
+    // With a timeout, it runs in the background: it has no stdin and no terminal, and it is killed
+    // with all its descendants when the time is up or nvccw is told to stop.
+    unsigned timeout_seconds;
+    bool keeps_stdout; // its stdout is ours and is not read, unless stderr goes to the same place
     bool writes_utf16; // for process_capture, as cmd /u does
 } Command;
 
@@ -19,14 +23,15 @@ typedef struct {
 
 bool exit_is_success(Exit exit);
 
-// Receives a child's output as it comes. Returning false closes that stream. A count of 0 says
-// that the child has paused.
+enum { PROCESS_TICK_MILLISECONDS = 500 };
+
+// Receives a child's output as it comes. Returning false closes that stream. A call with a count
+// of 0 is a tick, which follows any output within PROCESS_TICK_MILLISECONDS.
 typedef bool OutputSink(void *context, Stream stream, const char *bytes, size_t count);
 
 // Runs a command in our place: it has our stdin, descriptors and signals, and sees a terminal
-// wherever we do. Its messages go through `sink`; with none, they go straight to our streams.
+// wherever we do. Its output goes through `sink`; with none, straight to our streams.
 Exit process_run(Arena *arena, const Command *command, OutputSink *sink, void *context);
 
-// Runs a command aside, and collects its stdout followed by its stderr. After `seconds`, or when
-// nvccw is told to stop, it is killed with all that it started.
-Exit process_capture(Arena *arena, const Command *command, unsigned seconds, const char **output);
+// Runs a command with this timeout, and collects its stdout followed by its stderr.
+Exit process_capture(Arena *arena, Command command, unsigned timeout_seconds, const char **output);

@@ -2,7 +2,7 @@
 
 #include "base/env.h"
 
-// Reads this process's surroundings.
+// Reads this process's environment.
 Env system_env(Arena *arena);
 bool system_change_folder(const char *folder);
 int system_process_id(void);

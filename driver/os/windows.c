@@ -36,27 +36,26 @@ Platform platform_current(void)
 }
 
 // This process is in a job that limits nothing, and only tells the port of each new descendant.
-static HANDLE family_job, family_port;
+static HANDLE root_job, job_port;
 
-static void found_family(void)
+static void create_root_job(void)
 {
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
                                                        JOB_OBJECT_LIMIT_BREAKAWAY_OK};
-    family_job = CreateJobObjectW(NULL, NULL);
-    family_port =
-        CreateIoCompletionPort(INVALID_HANDLE_VALUE, NULL, 0, 1); // NOLINT: -1 as a handle
-    JOBOBJECT_ASSOCIATE_COMPLETION_PORT link = {.CompletionPort = family_port};
-    SetInformationJobObject(family_job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
-    SetInformationJobObject(family_job, JobObjectAssociateCompletionPortInformation, &link,
+    root_job = CreateJobObjectW(NULL, NULL);
+    job_port = CreateIoCompletionPort(INVALID_HANDLE_VALUE, NULL, 0, 1); // NOLINT: -1 as a handle
+    JOBOBJECT_ASSOCIATE_COMPLETION_PORT link = {.CompletionPort = job_port};
+    SetInformationJobObject(root_job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
+    SetInformationJobObject(root_job, JobObjectAssociateCompletionPortInformation, &link,
                             sizeof link);
-    AssignProcessToJobObject(family_job, GetCurrentProcess());
+    AssignProcessToJobObject(root_job, GetCurrentProcess());
 }
 
 // `argv` is in the ANSI code page, which may lack the user's characters.
 StrList platform_start(Arena *arena, int argc, char **argv)
 {
     (void)argc, (void)argv;
-    found_family();
+    create_root_job();
     const char *line = narrow(arena, GetCommandLineW());
     StrList words = {0};
     strlist_push(arena, &words, winline_take_program(arena, &line));
@@ -146,6 +145,12 @@ bool platform_open_terminal(int model, int ends[2]) // NOLINT(readability-non-co
     return false;
 }
 
+size_t platform_read_terminal(int end, char *bytes, size_t size) // NOLINT: as above
+{
+    (void)end, (void)bytes, (void)size;
+    return 0;
+}
+
 bool platform_enable_colour(int stream)
 {
     DWORD mode = 0;
@@ -195,7 +200,7 @@ static bool is_shared_server(HANDLE process)
     return name && _wcsicmp(name, L"\\mspdbsrv.exe") == 0;
 }
 
-static void enlist(const ProcessTree *tree, DWORD pid)
+static void add_to_job(const ProcessTree *tree, DWORD pid)
 {
     if (pid == GetCurrentProcessId() || pid == (DWORD)tree->pid) // libuv's own job has the child
         return;
@@ -203,22 +208,22 @@ static void enlist(const ProcessTree *tree, DWORD pid)
         OpenProcess(PROCESS_QUERY_INFORMATION | PROCESS_SET_QUOTA | PROCESS_TERMINATE, false, pid);
     if (!process)
         return;
-    BOOL is_ours = false; // the number may have passed to a stranger
-    if (IsProcessInJob(process, family_job, &is_ours) && is_ours && !is_shared_server(process))
+    BOOL is_ours = false; // the number may have passed to an unrelated process
+    if (IsProcessInJob(process, root_job, &is_ours) && is_ours && !is_shared_server(process))
         AssignProcessToJobObject(tree->job, process);
     CloseHandle(process);
 }
 
-// A job cannot spare one program, so descendants do not inherit this one. They are put in by hand.
-static DWORD WINAPI enlist_newcomers(void *tree)
+// A job kills all its members, and mspdbsrv must survive. So this thread adds the others one by
+// one.
+static DWORD WINAPI watch_for_descendants(void *tree)
 {
     DWORD message = 0;
     ULONG_PTR key = 0;
     OVERLAPPED *pid = NULL;
-    while (GetQueuedCompletionStatus(family_port, &message, &key, &pid, INFINITE) &&
-           key != STOP_KEY)
+    while (GetQueuedCompletionStatus(job_port, &message, &key, &pid, INFINITE) && key != STOP_KEY)
         if (message == JOB_OBJECT_MSG_NEW_PROCESS)
-            enlist(tree, (DWORD)(ULONG_PTR)pid);
+            add_to_job(tree, (DWORD)(ULONG_PTR)pid);
     return 0;
 }
 
@@ -234,7 +239,7 @@ void platform_hold_tree(ProcessTree *tree)
 {
     tree->job = CreateJobObjectW(NULL, NULL);
     limit_job(tree->job, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE);
-    tree->warden = CreateThread(NULL, 0, enlist_newcomers, tree, 0, NULL);
+    tree->watcher_thread = CreateThread(NULL, 0, watch_for_descendants, tree, 0, NULL);
 }
 
 void platform_signal_tree(const ProcessTree *tree, int signal_number)
@@ -245,9 +250,9 @@ void platform_signal_tree(const ProcessTree *tree, int signal_number)
 
 void platform_release_tree(ProcessTree *tree)
 {
-    if (tree->warden && PostQueuedCompletionStatus(family_port, 0, STOP_KEY, NULL))
-        WaitForSingleObject(tree->warden, INFINITE);
-    CloseHandle(tree->warden);
+    if (tree->watcher_thread && PostQueuedCompletionStatus(job_port, 0, STOP_KEY, NULL))
+        WaitForSingleObject(tree->watcher_thread, INFINITE);
+    CloseHandle(tree->watcher_thread);
     limit_job(tree->job, 0);
     CloseHandle(tree->job);
 }

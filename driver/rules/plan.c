@@ -2,7 +2,17 @@
 
 #include "base/assets.h"
 
-enum { RECENT_SYMPTOMS = 16 };
+#include <string.h>
+
+const Message *plan_printed(const Plan *plan, const char *patterns)
+{
+    return output_find(plan->output, patterns);
+}
+
+const char *plan_toolkit(const Plan *plan)
+{
+    return toolkit_name(plan->arena, &plan->facts->toolkit);
+}
 
 Diagnostic *plan_repair(Plan *plan, Severity severity, const char *cause, const char *change)
 {
@@ -12,78 +22,100 @@ Diagnostic *plan_repair(Plan *plan, Severity severity, const char *cause, const 
     return repair;
 }
 
+bool plan_guess(Plan *plan, const Message *error)
+{
+    if (!error || topics_find(plan->withdrawn, plan->topic->code))
+        return false;
+    LIST_PUSH(plan->arena, &plan->guesses, (Guess){plan->topic, error->text});
+    return true;
+}
+
+static Diagnostic *add_with_fix(Plan *plan, Severity severity, const char *cause, const char *fix)
+{
+    Diagnostic *added =
+        diagnostics_add(plan->arena, &plan->diagnostics, severity, plan->topic, cause);
+    added->fix = fix;
+    return added;
+}
+
+Diagnostic *plan_warn(Plan *plan, const char *cause, const char *fix)
+{
+    return add_with_fix(plan, SEVERITY_WARNING, cause, fix);
+}
+
 Diagnostic *plan_refuse(Plan *plan, const char *cause, const char *fix)
 {
-    Diagnostic *error =
-        diagnostics_add(plan->arena, &plan->diagnostics, SEVERITY_ERROR, plan->topic, cause);
-    error->fix = fix;
-    return error;
+    return add_with_fix(plan, SEVERITY_ERROR, cause, fix);
 }
 
-const char *plan_await(Plan *plan, const char *pattern)
-{
-    LIST_EACH (const char *, line, plan->evidence)
-        if (str_matches(*line, pattern))
-            return *line;
-    // A rule may ask once for each argument. Other repeats do no harm, and are slow to find.
-    for (size_t i = plan->symptoms.count; i > 0 && i + RECENT_SYMPTOMS > plan->symptoms.count; i--)
-        if (plan->symptoms.items[i - 1] == pattern)
-            return NULL;
-    strlist_push(plan->arena, &plan->symptoms, pattern);
-    return NULL;
-}
-
-const char *plan_try(Plan *plan, StrList args)
+Output plan_try(Plan *plan, StrList args)
 {
     if (plan->trial_output)
-        return plan->trial_output;
-    strlist_push(plan->arena, &plan->trial, plan->facts->toolkit.nvcc);
-    strlist_extend(plan->arena, &plan->trial, args);
-    return "";
+        return output_read(plan->arena, plan->trial_output, strlen(plan->trial_output));
+    if (!plan->trial.count) {
+        strlist_push(plan->arena, &plan->trial, plan->facts->toolkit.nvcc);
+        strlist_extend(plan->arena, &plan->trial, args);
+    }
+    return (Output){0};
 }
 
 void plan_set_ccbin(Plan *plan, const char *value)
 {
-    Arg *last = cmdline_last(&plan->line, OPTION_COMPILER_BINDIR);
-    if (!last) {
-        cmdline_add(plan->arena, &plan->line, STRS("-ccbin", value));
-        return;
-    }
-    LIST_EACH (Arg, arg, plan->line.args)
-        if (arg->option == OPTION_COMPILER_BINDIR && arg != last)
-            cmdline_remove(plan->arena, &plan->line, arg);
-    cmdline_set_value(plan->arena, &plan->line, last, value);
+    CMDLINE_EACH (ccbin, &plan->line, OPTION_COMPILER_BINDIR)
+        if (ccbin->next)
+            cmdline_remove(plan->arena, &plan->line, ccbin);
+    cmdline_set(plan->arena, &plan->line, OPTION_COMPILER_BINDIR, "-ccbin", value);
 }
 
-static const char *in_store(const Plan *plan, const char *key, const char *name)
+void plan_put_first(Plan *plan, OptionId option, const char *value)
+{
+    Arena *arena = plan->arena;
+    CMDLINE_EACH (arg, &plan->line, option)
+        if (str_equal(arg->value, value))
+            return;
+    StrList words = {0};
+    strlist_extend(arena, &words,
+                   STRS(str_format(arena, "-%s", options[option].short_name), value));
+    Arg *first = plan->line.first[option];
+    for (size_t i = 0; first && i < first->word_count; i++)
+        strlist_push(arena, &words, first->words[i].text);
+    if (first)
+        cmdline_replace(arena, &plan->line, first, words);
+    else
+        cmdline_add(arena, &plan->line, words);
+    cmdline_commit(arena, &plan->line);
+}
+
+static const char *keyed_path(const Plan *plan, const char *folder, const char *key,
+                              const char *name)
 {
     Arena *arena = plan->arena;
     Platform platform = plan->env.platform;
-    const char *folder = path_join(arena, platform, plan->facts->store, str_hash(arena, key));
-    return path_join(arena, platform, folder, name);
+    return path_join(arena, platform, path_join(arena, platform, folder, str_hash(arena, key)),
+                     name);
 }
 
 const char *plan_use_shim(Plan *plan, const char *name)
 {
-    if (!strlist_contains(plan->shims, name))
-        strlist_push(plan->arena, &plan->shims, name);
+    strlist_add_once(plan->arena, &plan->shims, name);
     return plan_shim_path(plan, name);
 }
 
 const char *plan_shim_path(const Plan *plan, const char *name)
 {
-    return in_store(plan, assets_stamp, name);
+    return keyed_path(plan, plan->facts->shim_dir, assets_stamp, name);
 }
 
-const char *plan_use_product(Plan *plan, const char *name, StrList args)
+const char *plan_use_library(Plan *plan, const char *name, StrList args)
 {
     Arena *arena = plan->arena;
     const Toolkit *toolkit = &plan->facts->toolkit;
     const char *key = str_format(arena, "%s\n%s\n%s %d\n%s", assets_stamp, toolkit->nvcc,
                                  version_text(arena, toolkit->version), toolkit->version.patch,
                                  str_join(arena, args, "\n"));
-    Product product = {in_store(plan, key, name), .topic = plan->topic};
-    strlist_extend(arena, &product.args, args);
-    LIST_PUSH(arena, &plan->products, product);
-    return product.path;
+    BuiltLibrary library = {keyed_path(plan, plan->facts->library_dir, key, name),
+                            .topic = plan->topic};
+    strlist_extend(arena, &library.args, args);
+    LIST_PUSH(arena, &plan->libraries, library);
+    return library.path;
 }

@@ -1,40 +1,42 @@
-// What nvccw has decided to do. Rules build it, without I/O; cli/ prints or runs it.
+// What nvccw has decided to do. The rules build it, without I/O; the engine runs it.
 #pragma once
 
-#include "cmdline/job.h"
 #include "diag/diagnostic.h"
-#include "toolchain/facts.h"
+#include "facts/facts.h"
 
 #include <stdint.h>
 
-// A file that nvcc must build from shims before the user's command can run.
+// A shell reports that a signal killed a program by adding this to its number.
+enum { SHELL_SIGNAL_BASE = 128 };
+
+// A library that nvcc must build from shims before the user's command can run.
 typedef struct {
     const char *path;
     StrList args; // for nvcc, without -o
     const Topic *topic;
-} Product;
+} BuiltLibrary;
 
 // What completes nvcc's output, once nvcc has succeeded.
 typedef struct {
     LIST(StrList) steps; // each begins with a program's absolute path, or its name on PATH
     StrList scratch;     // files to remove afterwards
-    StrList outputs;     // files to remove if a step fails, lest a build tool take them for done
-} Finish;
+    StrList outputs;     // files to remove if a step fails, so that no build tool trusts them
+} PostSteps;
 
-// How the last run ended.
+// A repair that may be the wrong one, and the error that it is meant to cure.
 typedef struct {
-    StrList lines; // of its output, without colour; of a long one, the first and the last
-    int64_t status;
-    int signal;
-} Failure;
+    const Topic *topic;
+    const char *error;
+} Guess;
 
 typedef struct {
     // What the rules go by.
     Arena *arena;
     const Facts *facts;
-    StrList evidence;         // the awaited lines that this command's failed runs printed
+    Output output;            // of the failed attempts; in STAGE_ADVICE, of the one that is shown
+    int64_t exit_status;      // of that one, as a shell would give it
+    Topics withdrawn;         // see plan_guess
     const char *trial_output; // see plan_try
-    Failure failure;          // in STAGE_FAILURE
     Job job;                  // kept in step with `line`
 
     // What they decide.
@@ -42,34 +44,51 @@ typedef struct {
     Env env;
     StrList folders; // to make first
     StrList shims;   // to unpack first
-    LIST(Product) products;
-    Finish finish;
-    StrList trial;    // see plan_try
-    StrList symptoms; // patterns to watch nvcc's output for
+    LIST(BuiltLibrary) libraries;
+    PostSteps post;
     Diagnostics diagnostics;
+
+    // What they ask of the engine.
+    LIST(Guess) guesses;
+    StrList trial;          // see plan_try
+    bool wants_fresh_facts; // the output contradicts the facts, which may be stale in the cache
+    bool expects_retry;     // so even a warning of the first attempt must be held back
+    // An error that the toolchain gives for every CUDA source, until one of these files changes.
+    // Later commands find it in Facts.toolchain_errors.
+    const char *toolchain_error;
+    StrList toolchain_files;
 
     const Topic *topic; // of the rule at work
 } Plan;
 
-// Says that the command would have failed for `cause`, and that the plan mends it by `change`,
+// The first message of a failed attempt that matches `patterns` (see message_matches), or NULL.
+const Message *plan_printed(const Plan *plan, const char *patterns);
+// "CUDA 12.4"
+const char *plan_toolkit(const Plan *plan);
+
+// Says that the command would have failed for `cause`, and that the plan repairs it by `change`,
 // which begins with a verb in -ing. Use SEVERITY_WARNING when that alters what the program does or
 // where it runs, and SEVERITY_DETAIL when the command may well have worked.
 Diagnostic *plan_repair(Plan *plan, Severity severity, const char *cause, const char *change);
+// Whether the rule may make a repair that may not cure `error`, which may be NULL. The engine
+// withdraws it if that error stays or others appear, and the answer is then false.
+bool plan_guess(Plan *plan, const Message *error);
+// Lets the build go on, with a warning.
+Diagnostic *plan_warn(Plan *plan, const char *cause, const char *fix);
 // Stops the build.
 Diagnostic *plan_refuse(Plan *plan, const char *cause, const char *fix);
-// For what only a failure can prove. Returns the line of an earlier run that fits `pattern` (see
-// str_matches). Without one it returns NULL, and the rules are asked again if nvcc prints such a
-// line and fails.
-const char *plan_await(Plan *plan, const char *pattern);
-// Returns what nvcc prints for `args`, with which it must write no file. The first answer is "",
+
+// Returns what nvcc prints for `args`, with which it must write no file. The first answer is empty,
 // and the rules are then asked again. A plan has room for one trial.
-const char *plan_try(Plan *plan, StrList args);
+Output plan_try(Plan *plan, StrList args);
 // Makes `value` the -ccbin in force: in place, since a second one draws a warning.
 void plan_set_ccbin(Plan *plan, const char *value);
+// Gives an option that may be repeated, such as -I, a new first value. Commits the edit.
+void plan_put_first(Plan *plan, OptionId option, const char *value);
 // Returns the place where shims/`name`, a file or a folder, will be when nvcc starts.
 const char *plan_use_shim(Plan *plan, const char *name);
 // The same place, without asking for the shim.
 const char *plan_shim_path(const Plan *plan, const char *name);
-// Returns the place where a file of this name will be, built by nvcc with `args`. It is built once
-// for each toolkit and `args`.
-const char *plan_use_product(Plan *plan, const char *name, StrList args);
+// Returns the place where a library of this name will be, built by nvcc with `args`. It is built
+// once for each toolkit and `args`.
+const char *plan_use_library(Plan *plan, const char *name, StrList args);

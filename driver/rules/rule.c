@@ -1,86 +1,136 @@
 #include "rules/rule.h"
 
-#include "rules/failures/failure.h"
-
-#define RULE(name) extern const Rule rule_##name;
-#include "rules/rules.def"
-#undef RULE
-
-const Rule *const rules[] = {
+static const Rule *const rules[] = {
 #define RULE(name) &rule_##name,
 #include "rules/rules.def"
 #undef RULE
-    NULL,
 };
-
-const Rule *rules_find(const char *name)
-{
-    const Rule *const *rule = rules;
-    while (*rule && !topic_is_called(&(*rule)->topic, name))
-        rule++;
-    return *rule;
-}
 
 Topics rules_topics(Arena *arena)
 {
     Topics all = {0};
-    for (const Rule *const *rule = rules; *rule; rule++)
-        LIST_PUSH(arena, &all, &(*rule)->topic);
-    for (const KnownFailure *kind = known_failures; kind->topic.code; kind++)
-        LIST_PUSH(arena, &all, &kind->topic);
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        LIST_PUSH(arena, &all, &rules[i]->topic);
     return all;
 }
 
-static bool is_skipped(const Topic *topic, StrList skipped)
+bool rule_is_skipped(const Rule *rule, StrList skipped)
 {
     LIST_EACH (const char *, name, skipped)
-        if (topic_is_called(topic, *name))
+        if (topic_is_called(&rule->topic, *name))
             return true;
     return false;
 }
 
-static void explain_failure(Plan *plan, StrList skipped)
+const char *symptom_text(const Plan *plan, const char *text, const char *name)
 {
-    StrList lines = failure_lines(plan->arena, &plan->failure);
-    for (const KnownFailure *kind = known_failures; kind->topic.code; kind++) {
-        plan->topic = &kind->topic;
-        if (!is_skipped(&kind->topic, skipped))
-            failure_explain(plan, kind, lines);
+    text = str_replace(plan->arena, text, "$TOOLKIT", plan_toolkit(plan));
+    return str_replace(plan->arena, text, "@", name);
+}
+
+static bool complains_of(const Plan *plan, const Symptom *symptom, const Message *message,
+                         const char *name)
+{
+    return str_contains(message->text, name) && !message_quotes_author(message) &&
+           message_matches(message, str_replace(plan->arena, symptom->patterns, "@", name));
+}
+
+StrList symptom_names(const Plan *plan, const Symptom *symptom)
+{
+    StrList names = str_split(plan->arena, symptom->names ? symptom->names : "", " "), found = {0};
+    LIST_EACH (const Message, message, plan->output)
+        LIST_EACH (const char *, name, names)
+            if (complains_of(plan, symptom, message, *name))
+                strlist_add_once(plan->arena, &found, *name);
+    return found;
+}
+
+static void refuse(Plan *plan, Match match)
+{
+    const char *names = str_join(plan->arena, symptom_names(plan, match.symptom), ", ");
+    plan_refuse(plan, symptom_text(plan, match.symptom->cause, names), match.symptom->remedy);
+}
+
+static void check_symptom(Plan *plan, const Symptom *symptom)
+{
+    if (symptom->applies && !symptom->applies(plan))
+        return;
+    StrList names = symptom_names(plan, symptom);
+    size_t diagnostics_before = plan->diagnostics.count;
+    LIST_EACH (const Message, message, plan->output) {
+        bool is_shown = !symptom->names && message_matches(message, symptom->patterns);
+        LIST_EACH (const char *, name, names)
+            is_shown |= complains_of(plan, symptom, message, *name);
+        if (is_shown && (!symptom->code || str_matches(message->code, symptom->code)))
+            (symptom->handle ? symptom->handle : refuse)(plan,
+                                                         (Match){symptom, message, message->text});
+        if (plan->diagnostics.count > diagnostics_before)
+            return;
     }
+}
+
+static bool has_refused(const Plan *plan)
+{
+    return diagnostics_have_error(plan->diagnostics);
+}
+
+static void apply_rule(Plan *plan, const Rule *rule)
+{
+    const Arg *args_before = plan->line.args.items;
+    plan->topic = &rule->topic;
+    if (rule->apply)
+        rule->apply(plan);
+    const Symptom *symptom = plan->output.count ? rule->symptoms : NULL;
+    for (; symptom && symptom->patterns && !has_refused(plan); symptom++)
+        check_symptom(plan, symptom);
+    cmdline_commit(plan->arena, &plan->line);
+    if (plan->line.args.items != args_before)
+        plan->job = job_of(&plan->line);
 }
 
 void rules_apply(Plan *plan, Stage stage, StrList skipped)
 {
     plan->job = job_of(&plan->line);
-    for (const Rule *const *each = rules; *each; each++) {
-        const Rule *rule = *each;
-        if (rule->stage != stage || is_skipped(&rule->topic, skipped))
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        if (rules[i]->stage != stage || rule_is_skipped(rules[i], skipped))
             continue;
-        plan->topic = &rule->topic;
-        rule->apply(plan);
-        if (plan->line.has_pending_edits) {
-            cmdline_commit(plan->arena, &plan->line);
-            plan->job = job_of(&plan->line);
-        }
-        if (plan->line.obscurity || diagnostics_have_error(plan->diagnostics))
+        apply_rule(plan, rules[i]);
+        if (has_refused(plan) || (plan->line.parse_error && stage != STAGE_ADVICE))
             return;
     }
-    if (stage == STAGE_FAILURE)
-        explain_failure(plan, skipped);
 }
 
-void rules_forbid_repairs(Plan *plan, const char *excuse)
+void rules_advise(Plan *plan, StrList skipped)
 {
-    Diagnostics kept = {0};
-    LIST_EACH (Diagnostic, diagnostic, plan->diagnostics) {
-        if (diagnostic->change && diagnostic->severity == SEVERITY_DETAIL)
+    enum { LAST_SIGNAL = 31 };
+    // The shell that runs nvcc's tools may not report a signal at all, except in its status.
+    int64_t signal = plan->exit_status - SHELL_SIGNAL_BASE;
+    Output output = {0};
+    output_extend(plan->arena, &output, plan->output);
+    if (signal > 0 && signal <= LAST_SIGNAL)
+        LIST_PUSH(plan->arena, &output,
+                  (Message){MESSAGE_OTHER,
+                            str_format(plan->arena, "died due to signal %d ", (int)signal), "",
+                            ""});
+    plan->output = output;
+    plan->diagnostics = (Diagnostics){0};
+    rules_apply(plan, STAGE_ADVICE, skipped);
+}
+
+Diagnostics repairs_as_errors(Arena *arena, Diagnostics diagnostics, const char *reason)
+{
+    Diagnostics result = {0};
+    LIST_EACH (const Diagnostic, each, diagnostics) {
+        Diagnostic diagnostic = *each;
+        if (each->change && each->severity == SEVERITY_DETAIL)
             continue;
-        if (diagnostic->change) {
-            diagnostic->severity = SEVERITY_ERROR;
-            diagnostic->fix = str_format(plan->arena, "%s, %s", diagnostic->change, excuse);
-            diagnostic->change = NULL;
+        if (each->change) {
+            diagnostic.severity = SEVERITY_ERROR;
+            diagnostic.fix =
+                str_format(arena, "this can be repaired by %s. %s", each->change, reason);
+            diagnostic.change = NULL;
         }
-        LIST_PUSH(plan->arena, &kept, *diagnostic);
+        LIST_PUSH(arena, &result, diagnostic);
     }
-    plan->diagnostics = kept;
+    return result;
 }

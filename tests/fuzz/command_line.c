@@ -3,12 +3,6 @@
 
 #include "rules/rule.h"
 
-static const char *no_file(Arena *arena, const char *path, size_t limit, Buffer *contents)
-{
-    (void)arena, (void)path, (void)limit, (void)contents;
-    return "no such file";
-}
-
 void fuzz(Arena *arena, const char *text)
 {
     StrList words = str_split(arena, text, "\n");
@@ -20,7 +14,8 @@ void fuzz(Arena *arena, const char *text)
     Cmdline line = cmdline_parse(arena, env.platform, argv, &env, no_file);
     REQUIRE(strlist_equal(cmdline_render(arena, &line, &env), argv));
 
-    Facts facts = {.toolkit = {"/cuda/bin/nvcc", "PATH", {12, 4}, .help = ""}, .store = "/store"};
+    Facts facts = {.toolkit = {"/cuda/bin/nvcc", "PATH", {12, 4}, .help = ""},
+                   .shim_dir = "/shims"};
     Plan plan = {.arena = arena, .facts = &facts, .line = line, .env = env};
     rules_apply(&plan, STAGE_SPELLING, (StrList){0});
     cmdline_render(arena, &plan.line, &plan.env);

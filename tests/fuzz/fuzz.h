@@ -9,3 +9,5 @@
 #define REQUIRE(condition) ((condition) ? (void)0 : abort())
 
 void fuzz(Arena *arena, const char *text);
+// A FileReader for a machine without files.
+const char *no_file(Arena *arena, const char *path, size_t limit, Buffer *contents);

@@ -17,7 +17,7 @@ void fuzz(Arena *arena, const char *text)
     file_text = text;
     for (Platform platform = PLATFORM_POSIX; platform <= PLATFORM_WINDOWS; platform++) {
         Cmdline line = cmdline_parse(arena, platform, STRS("-optf", "f"), NULL, read_input);
-        REQUIRE(line.obscurity || !line.is_doomed);
+        REQUIRE(line.parse_error || !line.is_fatal);
         job_of(&line);
         LIST_EACH (const Arg, arg, line.args)
             option_values(arena, arg->option, arg->value);

@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "toolchain/releases.h"
+#include "facts/toolkit/releases.h"
 
 void fuzz(Arena *arena, const char *text)
 {

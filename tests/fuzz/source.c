@@ -1,7 +1,7 @@
 // The input is a CUDA source, and the first few headers that it includes.
 #include "fuzz.h"
 
-#include "toolchain/scan.h"
+#include "facts/scan/scan.h"
 
 #include <string.h>
 
@@ -35,8 +35,8 @@ void fuzz(Arena *arena, const char *text)
     }
     REQUIRE(token.text == text + strlen(text) && token.line == count_lines(text));
 
-    DeviceCall call =
-        scan_for_device_call(arena, (SourceFile){"k.cu", text}, read_header, &(Headers){text, 3});
+    DeviceCall call = scan_for_device_call(arena, (SourceFile){"k.cu", text}, STRS("A=1"),
+                                           read_header, &(Headers){text, 3});
     REQUIRE(!call.certainty ||
             (str_contains(text, call.routine) && call.line >= 1 && call.line <= token.line));
 }

@@ -1,9 +1,9 @@
 // What nvcc, gcc, clang and nvidia-smi say of themselves.
 #include "fuzz.h"
 
-#include "toolchain/compiler.h"
-#include "toolchain/targets.h"
-#include "toolchain/toolkit.h"
+#include "facts/compiler/compiler.h"
+#include "facts/toolkit/targets.h"
+#include "facts/toolkit/toolkit.h"
 
 void fuzz(Arena *arena, const char *text)
 {

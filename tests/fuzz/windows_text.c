@@ -3,17 +3,11 @@
 #include "fuzz.h"
 
 #include "base/winline.h"
-#include "cmdline/cl_flags.h"
+#include "cmdline/host_flags.h"
 #include "cmdline/words.h"
-#include "toolchain/msvc.h"
+#include "facts/msvc/msvc.h"
 
 #include <string.h>
-
-static const char *read_nothing(Arena *arena, const char *path, size_t limit, Buffer *contents)
-{
-    (void)arena, (void)path, (void)limit, (void)contents;
-    return "no such file";
-}
 
 static void read_as_line(Arena *arena, const char *text)
 {
@@ -21,11 +15,10 @@ static void read_as_line(Arena *arena, const char *text)
     StrList again = winline_split(arena, word_for_shell(arena, PLATFORM_WINDOWS, text));
     REQUIRE(strlist_equal(again, STRS(text)));
 
-    Cmdline line =
-        cmdline_parse(arena, PLATFORM_WINDOWS, STRS("-Xcompiler", text), NULL, read_nothing);
-    ClFlags flags = cl_flags_of(arena, &line);
-    cl_flags_pdb(flags);
-    LIST_EACH (const ClFlag, flag, flags)
+    Cmdline line = cmdline_parse(arena, PLATFORM_WINDOWS, STRS("-Xcompiler", text), NULL, no_file);
+    HostFlags flags = host_flags_of(arena, &line);
+    host_flags_pdb(flags);
+    LIST_EACH (const HostFlag, flag, flags)
         REQUIRE(flag->start < flag->end && flag->end <= strlen(text));
 }
 
@@ -33,14 +26,14 @@ void fuzz(Arena *arena, const char *text)
 {
     read_as_line(arena, text);
     toolset_number(toolset_read_banner(text));
-    msvc_toolkit_stops(arena, text, 1929);
-    msvc_stl_demand(arena, text, (Version){12, 4, 0});
+    msvc_toolkit_refuses(arena, text, 1929);
+    msvc_stl_needs(arena, text, (Version){12, 4, 0});
 
     Env env = {PLATFORM_WINDOWS};
-    StrList studios = toolset_read_studios(arena, text);
-    LIST_EACH (const char *, folder, studios) {
+    StrList installations = toolset_read_installations(arena, text);
+    LIST_EACH (const char *, folder, installations) {
         Toolset toolset = toolset_at(arena, *folder);
-        toolset_promised_version(&toolset);
+        toolset_version_from_path(&toolset);
         REQUIRE(!toolset.home || (toolset.host && toolset.target));
         if (toolset.home)
             toolset_enter(arena, &toolset, toolset_read_variables(arena, text), &env);

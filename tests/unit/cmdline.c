@@ -22,14 +22,14 @@ static StrList texts_of(const Cmdline *line)
 
 Test(options, are_sorted_for_the_binary_search)
 {
-    for (int id = OPTION_NONE + 2; id < OPTION_COUNT; id++)
+    for (int id = FIRST_OPTION + 1; id < OPTION_COUNT; id++)
         cr_expect_lt(strcmp(options[id - 1].short_name, options[id].short_name), 0, "%s",
                      options[id].short_name);
 }
 
 Test(options, are_found_by_both_names)
 {
-    for (int id = OPTION_NONE + 1; id < OPTION_COUNT; id++) {
+    for (int id = FIRST_OPTION; id < OPTION_COUNT; id++) {
         const char *value;
         cr_expect_eq(option_find(str_format(arena, "-%s", options[id].short_name), &value), id);
         cr_expect_eq(option_find(str_format(arena, "--%s", options[id].long_name), &value), id);
@@ -67,8 +67,8 @@ Test(options, split_lists_as_nvcc_does)
 Test(cmdline, keeps_unknown_words_in_place)
 {
     Cmdline line = parse_line("-c --from-the-future=1 k.cu -zzz", NULL);
-    cr_expect_eq(line.args.items[1].kind, ARG_UNKNOWN_OPTION);
-    cr_expect_eq(line.args.items[2].kind, ARG_INPUT);
+    cr_expect_eq(line.args.items[1].option, OPTION_UNKNOWN);
+    cr_expect_eq(line.args.items[2].option, OPTION_INPUT);
     EXPECT_WORDS(texts_of(&line), "-c|--from-the-future=1|k.cu|-zzz");
 }
 
@@ -110,9 +110,9 @@ Test(cmdline, tells_a_doomed_file_from_an_unreadable_one)
     add_file("short", "-o");
     const char *doomed[] = {"-optf circle", "-optf quote", "-optf short k.o"};
     for (size_t i = 0; i < COUNT_OF(doomed); i++)
-        cr_expect(parse_line(doomed[i], NULL).is_doomed, "%s", doomed[i]);
+        cr_expect(parse_line(doomed[i], NULL).is_fatal, "%s", doomed[i]);
     Cmdline line = parse_line("-optf absent", NULL);
-    cr_expect(line.obscurity && !line.is_doomed);
+    cr_expect(line.parse_error && !line.is_fatal);
 }
 
 Test(words, of_a_file_follow_nvcc_and_not_the_shell)

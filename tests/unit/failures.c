@@ -3,7 +3,9 @@
 
 #include "base/assets.h"
 #include "diag/render.h"
-#include "rules/failures/failure.h"
+#include "rules/rule.h"
+
+#include <string.h>
 
 typedef struct {
     const char *line, *output;
@@ -23,13 +25,9 @@ static const char *advice_for(Case *test)
         releases_add(arena, &facts.releases, entry);
     Plan plan = {arena, &facts, .env = make_env(test->platform, (StrList){0})};
     plan.line = parse_line(test->line, &plan.env);
-    plan.job = job_of(&plan.line);
-    plan.failure = (Failure){str_split(arena, test->output, "\n"), test->status, test->signal};
-    StrList lines = failure_lines(arena, &plan.failure);
-    for (const KnownFailure *kind = known_failures; kind->topic.code; kind++) {
-        plan.topic = &kind->topic;
-        failure_explain(&plan, kind, lines);
-    }
+    plan.output = output_read(arena, test->output, strlen(test->output));
+    plan.exit_status = test->signal ? SHELL_SIGNAL_BASE + test->signal : test->status;
+    rules_advise(&plan, (StrList){0});
     return render_report(arena, &(Report){0}, plan.diagnostics);
 }
 

@@ -13,10 +13,10 @@ Test(render, a_repair_is_one_line_and_is_said_once)
 {
     Diagnostics list = {0};
     Diagnostic *note = diagnostics_add(arena, &list, SEVERITY_NOTE, &topic, "broken");
-    note->change = "mending it";
+    note->change = "repairing it";
     strlist_push(arena, &note->details, "evidence");
     Report report = {0};
-    EXPECT_WORDS(lines_of(&report, list), "nvccw: note NW999: broken; mending it");
+    EXPECT_WORDS(lines_of(&report, list), "nvccw: note NW999: broken; repairing it");
     EXPECT_WORDS(lines_of(&report, list), "");
 }
 

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "toolchain/scan.h"
+#include "facts/scan/scan.h"
 
 #define KERNEL(body) "__global__ void k() { " body " }\n"
 #define CALL "cublasCreate(&h);"
@@ -14,7 +14,8 @@ static SourceFile read_header(void *context, const char *from, const char *name,
 
 static DeviceCall scan(const char *source, const char *header)
 {
-    return scan_for_device_call(arena, (SourceFile){"k.cu", source}, read_header, (void *)header);
+    return scan_for_device_call(arena, (SourceFile){"k.cu", source}, (StrList){0}, read_header,
+                                (void *)header);
 }
 
 static void expect_all(StrList sources, Certainty certainty)

@@ -1,12 +1,12 @@
+// Adds what a command lacks for device code that calls cuBLAS.
 #include "rules/cublas/cublas.h"
 
 #define HEADER "cublas_device/cublas_device.h"
 
 static bool is_repaired(const Plan *plan)
 {
-    LIST_EACH (const Arg, arg, plan->line.args)
-        if (arg->option == OPTION_PRE_INCLUDE &&
-            str_equal(arg->value, plan_shim_path(plan, HEADER)))
+    CMDLINE_EACH (arg, &plan->line, OPTION_PRE_INCLUDE)
+        if (str_equal(arg->value, plan_shim_path(plan, HEADER)))
             return !cublas_links_device_code(plan) || cublas_names_library(plan, CUBLAS_LIBRARY);
     return cublas_names_library(plan, CUBLAS_LIBRARY);
 }
@@ -27,9 +27,8 @@ static void make_relocatable(Plan *plan)
 // The define brought back cudaDeviceSynchronize, as the header does, and the two cannot mix.
 static void add_header(Plan *plan)
 {
-    LIST_EACH (Arg, arg, plan->line.args)
-        if (arg->option == OPTION_DEFINE_MACRO &&
-            str_matches(arg->value, "CUDA_FORCE_CDP1_IF_SUPPORTED*") &&
+    CMDLINE_EACH (arg, &plan->line, OPTION_DEFINE_MACRO)
+        if (str_matches(arg->value, "CUDA_FORCE_CDP1_IF_SUPPORTED*") &&
             !str_contains(arg->value, ","))
             cmdline_remove(plan->arena, &plan->line, arg);
     cmdline_add(plan->arena, &plan->line, STRS("-include", plan_use_shim(plan, HEADER)));
@@ -54,37 +53,29 @@ static StrList add_library(Plan *plan)
 {
     StrList library = cublas_library_words(plan);
     cublas_drop_library(plan, "cudadevrt");
-    LIST_EACH (Arg, arg, plan->line.args)
-        if (arg->option == OPTION_CUDADEVRT)
-            cmdline_remove(plan->arena, &plan->line, arg);
+    CMDLINE_EACH (arg, &plan->line, OPTION_CUDADEVRT)
+        cmdline_remove(plan->arena, &plan->line, arg);
     cmdline_commit(plan->arena, &plan->line); // one -l may name both
     cublas_drop_library(plan, "cublas_device");
     cmdline_add(plan->arena, &plan->line, library);
     return library;
 }
 
-static void warn(Plan *plan, const char *cause, const char *fix)
-{
-    diagnostics_add(plan->arena, &plan->diagnostics, SEVERITY_WARNING, plan->topic, cause)->fix =
-        fix;
-}
-
 static void complete_link(Plan *plan)
 {
     StrList library = add_library(plan);
-    if (plan->job.phase == PHASE_DEVICE_LINK && !cublas_finish_device_link(plan, library))
-        warn(plan, "the final link needs these libraries too",
-             "give the host linker cublas_device and cudadevrt");
+    if (plan->job.phase == PHASE_DEVICE_LINK && !cublas_complete_device_link(plan, library))
+        plan_warn(plan, "the final link needs these libraries too",
+                  "give the host linker cublas_device and cudadevrt");
 }
 
 // A -cubin or -fatbin is loaded as it is, so it must be linked now.
 static void complete_module(Plan *plan, const char *suffix)
 {
-    LIST_EACH (const Arg, arg, plan->line.args) {
-        if (arg->kind == ARG_INPUT && !cmdline_has(&plan->line, OPTION_OUTPUT_FILE)) {
-            cublas_set_output(plan, cublas_output_of(plan, arg->value, suffix));
-            break;
-        }
+    if (!cmdline_has(&plan->line, OPTION_OUTPUT_FILE)) {
+        const char *input = plan->line.first[OPTION_INPUT]->value;
+        cmdline_add(plan->arena, &plan->line,
+                    STRS("-o", job_output(plan->arena, &plan->line, input, suffix)));
     }
     cmdline_add(plan->arena, &plan->line, STRS("-dlink"));
     add_library(plan);
@@ -100,11 +91,11 @@ static bool complete_compile(Plan *plan)
         return true;
     }
     if ((cmdline_has(line, OPTION_COMPILE) || cmdline_has(line, OPTION_DEVICE_W)) &&
-        cublas_finish_objects(plan))
+        cublas_complete_objects(plan))
         return true;
-    warn(plan, "the output now needs a device link with cublas_device and cudadevrt",
-         "link with nvccw, or add a -dlink step; in CMake, set CUDA_SEPARABLE_COMPILATION; in "
-         "Visual Studio, set Generate Relocatable Device Code and import nvccw.targets");
+    plan_warn(plan, "the output now needs a device link with cublas_device and cudadevrt",
+              "link with nvccw, or add a -dlink step; in CMake, set CUDA_SEPARABLE_COMPILATION; in "
+              "Visual Studio, set Generate Relocatable Device Code and import nvccw.targets");
     return false;
 }
 
@@ -115,8 +106,8 @@ static void repair(Plan *plan, CublasNeed need)
     plan_repair(plan, need.is_requested ? SEVERITY_DETAIL : SEVERITY_NOTE, need.cause, "");
 
     StrList added = {0};
-    bool is_ours = cublas_maker(plan->facts) == MAKER_NVCCW;
-    bool was_relocatable = cublas_is_relocatable(&plan->line);
+    bool is_ours = cublas_provider(plan->facts) == PROVIDER_NVCCW;
+    bool was_relocatable = plan->job.is_relocatable;
     if (need.is_in_source && !was_relocatable) {
         make_relocatable(plan);
         strlist_push(arena, &added, "-rdc=true");
@@ -143,22 +134,22 @@ static void repair(Plan *plan, CublasNeed need)
 
 static bool can_help(const Plan *plan, CublasNeed need)
 {
-    Maker maker = cublas_maker(plan->facts);
-    if (maker != MAKER_NVIDIA)
-        return maker == MAKER_NVCCW && !is_repaired(plan);
-    if (need.is_in_source && !cublas_is_relocatable(&plan->line))
+    CublasProvider provider = cublas_provider(plan->facts);
+    if (provider != PROVIDER_NVIDIA)
+        return provider == PROVIDER_NVCCW && !is_repaired(plan);
+    if (need.is_in_source && !plan->job.is_relocatable)
         return true;
     return cublas_links_device_code(plan) && !cublas_names_library(plan, "cublas_device");
 }
 
-static void apply(Plan *plan)
+static void add_device_cublas(Plan *plan)
 {
     Arena *arena = plan->arena;
     const DeviceCall *call = &plan->facts->sources.call;
     CublasNeed need = cublas_need(plan);
     if (need.cause && can_help(plan, need))
         repair(plan, need);
-    else if (!need.cause && call->certainty && cublas_maker(plan->facts) != MAKER_NOBODY)
+    else if (!need.cause && call->certainty && cublas_provider(plan->facts) != PROVIDER_NONE)
         diagnostics_add(
             arena, &plan->diagnostics, SEVERITY_DETAIL, plan->topic,
             str_format(
@@ -170,12 +161,12 @@ static void apply(Plan *plan)
 const Rule rule_device_cublas = {
     {"NW401", "device-cublas", "device code calls cuBLAS",
      "Such calls need relocatable device code, a device link, cublas_device and cudadevrt, and\n"
-     "nvccw adds what the line lacks. Up to CUDA 9.2 the library is NVIDIA's. From CUDA 12 it is\n"
+     "nvccw adds what the command lacks. Up to CUDA 9.2 the library is NVIDIA's. From CUDA 12 it is\n"
      "nvccw's own, which also restores cudaDeviceSynchronize in device code; it is built on first\n"
      "use for each set of GPU architectures, and kept in the cache.\n"
      "A call in a __host__ __device__ function draws only a warning from nvcc, which then leaves\n"
      "the call out. If a macro or another file hides that a kernel uses the function, compile\n"
      "it with -D" CUBLAS_REQUEST ".\n"},
     STAGE_BUILD,
-    apply,
+    add_device_cublas,
 };

@@ -8,10 +8,9 @@ static const char *find_uncounted_launch(Plan *plan)
 {
     if (!cublas_links_device_code(plan))
         return NULL;
-    const char *output = cublas_try_link(plan, STRS("-cudadevrt", "none"));
-    const char *launch = str_after(output, "Undefined reference to '__cudaCDP2Launch");
-    const char *object = launch ? str_after(launch, " in '") : NULL;
-    return object ? str_until(plan->arena, object, "'\n") : NULL;
+    const Message *launch = output_find(cublas_try_link(plan, STRS("-cudadevrt", "none")),
+                                        "*Undefined reference to '__cudaCDP2Launch* in '*");
+    return launch ? str_until(plan->arena, str_after(launch->text, " in '"), "'") : NULL;
 }
 
 static void warn_of_uncounted_launch(Plan *plan, const char *object)
@@ -21,8 +20,7 @@ static void warn_of_uncounted_launch(Plan *plan, const char *object)
         "%s launches kernels from device code but was compiled without cublas_device's header, so "
         "each cuBLAS call is slower, and waits only for the default stream and its handle's",
         object);
-    diagnostics_add(plan->arena, &plan->diagnostics, SEVERITY_WARNING, plan->topic, cause)->fix =
-        "compile its source with -D" CUBLAS_REQUEST;
+    plan_warn(plan, cause, "compile its source with -D" CUBLAS_REQUEST);
 }
 
 static const char *use_our_library(Plan *plan)
@@ -41,11 +39,12 @@ static const char *use_our_library(Plan *plan)
     }
 
     plan_use_shim(plan, "cublas_device");
-    for (const Asset *asset = assets; asset->path; asset++)
-        if (str_matches(asset->path, "shims/cublas_device/*.cu"))
+    Assets files = assets_at(arena, "shims/cublas_device");
+    LIST_EACH (const Asset, asset, files)
+        if (str_ends_with(asset->path, ".cu"))
             strlist_push(arena, &args, plan_shim_path(plan, str_after(asset->path, "shims/")));
     bool is_windows = plan->env.platform == PLATFORM_WINDOWS;
-    return plan_use_product(plan, is_windows ? CUBLAS_LIBRARY ".lib" : "lib" CUBLAS_LIBRARY ".a",
+    return plan_use_library(plan, is_windows ? CUBLAS_LIBRARY ".lib" : "lib" CUBLAS_LIBRARY ".a",
                             args);
 }
 
@@ -53,7 +52,7 @@ StrList cublas_library_words(Plan *plan)
 {
     Arena *arena = plan->arena;
     StrList words = {0};
-    if (cublas_maker(plan->facts) == MAKER_NVIDIA) {
+    if (cublas_provider(plan->facts) == PROVIDER_NVIDIA) {
         strlist_push(arena, &words, "-lcublas_device");
     } else {
         const char *folder = path_parent(arena, plan->env.platform, use_our_library(plan));

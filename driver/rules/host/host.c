@@ -1,74 +1,108 @@
 #include "rules/host/host.h"
 
-#include "toolchain/pairing.h"
-
-enum { CANDIDATES_PER_LINE = 3 };
+#include "cmdline/host_flags.h"
 
 // The flag does no more than define a macro, and users also fake the version by hand.
-static bool overrides_check(const Arg *arg)
+static bool overrides_check(const Plan *plan)
 {
-    if (arg->option == OPTION_ALLOW_UNSUPPORTED_COMPILER)
-        return true;
-    return (arg->option == OPTION_DEFINE_MACRO || arg->option == OPTION_COMPILER_OPTIONS) &&
-           (str_contains(arg->value, "__NV_NO_HOST_COMPILER_CHECK") ||
-            str_contains(arg->value, "__GNUC__=") || str_contains(arg->value, "__clang_major__="));
+    StrList macros = STRS("__NV_NO_HOST_COMPILER_CHECK", "__GNUC__=", "__clang_major__=");
+    LIST_EACH (const char *, macro, macros)
+        if (host_flags_define(plan->arena, &plan->line, &plan->env, *macro))
+            return true;
+    return cmdline_has(&plan->line, OPTION_ALLOW_UNSUPPORTED_COMPILER);
 }
 
 bool host_is_unsupported(const Plan *plan)
 {
     const Compiler *current = &plan->facts->host.current;
-    if (current->verdict != VERDICT_REJECTED || current->family == FAMILY_MSVC)
-        return false;
-    LIST_EACH (const Arg, arg, plan->line.args)
-        if (overrides_check(arg))
-            return false;
-    return true;
+    return current->verdict == VERDICT_REJECTED && current->family != FAMILY_MSVC &&
+           !overrides_check(plan);
 }
 
-static Need need_of(const Plan *plan)
-{
-    return (Need){&plan->facts->host.current, plan->job.dialect};
-}
-
-const Compiler *host_replacement(Plan *plan)
-{
-    return pairing_choose(plan->arena, need_of(plan), plan->facts->host.candidates);
-}
-
-Diagnostic *host_replace(Plan *plan, const Compiler *compiler, const char *cause)
-{
-    Arena *arena = plan->arena;
-    plan_set_ccbin(plan, compiler->path);
-    // CMake links mixed targets with its C++ compiler, which then meets both C libraries.
-    bool is_alike = pairing_shares_sysroot(&plan->facts->host.current, compiler);
-    return plan_repair(plan, is_alike ? SEVERITY_NOTE : SEVERITY_WARNING, cause,
-                       str_format(arena, "using %s%s", compiler_name(arena, compiler),
-                                  is_alike ? "" : ", from another sysroot"));
-}
-
-const char *host_description(Plan *plan)
+const char *host_description(const Plan *plan)
 {
     const Compiler *current = &plan->facts->host.current;
     return str_format(plan->arena, "%s, from %s", compiler_name(plan->arena, current),
                       current->found_by);
 }
 
-void host_list_candidates(Plan *plan, StrList *details)
+static void describe_range(const Plan *plan, StrList *details)
 {
     Arena *arena = plan->arena;
-    Compilers candidates = plan->facts->host.candidates;
-    StrList row = {0};
-    for (size_t i = 0; i < candidates.count; i++) {
-        const Compiler *candidate = &candidates.items[i];
-        const char *objection = pairing_objection(arena, need_of(plan), candidate);
-        strlist_push(arena, &row,
-                     str_format(arena, "%s: %s", compiler_name(arena, candidate),
-                                objection ? objection : "fits"));
-        if (row.count == CANDIDATES_PER_LINE || i + 1 == candidates.count) {
-            strlist_push(arena, details, str_format(arena, "tried %s", str_join(arena, row, "; ")));
-            row.count = 0;
-        }
+    const Toolkit *toolkit = &plan->facts->toolkit;
+    const Host *host = &plan->facts->host;
+    int oldest = host->oldest_accepted, newest = host->newest_accepted;
+    const char *takes = str_format(arena, "%s (%s) takes", plan_toolkit(plan), toolkit->nvcc);
+    if (oldest)
+        strlist_push(arena, details,
+                     str_format(arena, "%s _MSC_VER %d to %d: Visual Studio %d to %d", takes,
+                                oldest, newest, toolset_year(oldest), toolset_year(newest)));
+    else if (newest)
+        strlist_push(arena, details,
+                     str_format(arena, "%s %s up to %d", takes,
+                                compiler_family_name(host->current.family), newest));
+    else if (host_is_unsupported(plan))
+        strlist_push(
+            arena, details,
+            str_format(arena, "%s says: %s", toolkit->host_config, host->current.rejection));
+}
+
+static void list_candidates(const Plan *plan, StrList *details)
+{
+    enum { PER_LINE = 3 };
+    Arena *arena = plan->arena;
+    const Host *host = &plan->facts->host;
+    bool is_windows = plan->env.platform == PLATFORM_WINDOWS;
+    StrList found = {0};
+    LIST_EACH (const Compiler, candidate, host->candidates) {
+        const char *objection = choice_objection(arena, host, candidate);
+        // Visual Studio's paths are too long for a list.
+        const char *name = (is_windows ? compiler_title : compiler_name)(arena, candidate);
+        strlist_add_once(arena, &found,
+                         str_format(arena, "%s: %s", name, objection ? objection : "suitable"));
     }
-    if (!candidates.count)
-        strlist_push(arena, details, "no other g++ or clang++ is on PATH or in the usual folders");
+    for (size_t i = 0; i < found.count; i += PER_LINE) {
+        StrList row = {found.items + i, found.count - i < PER_LINE ? found.count - i : PER_LINE, 0};
+        strlist_push(arena, details, str_format(arena, "found %s", str_join(arena, row, "; ")));
+    }
+    if (!found.count)
+        strlist_push(arena, details,
+                     is_windows ? "no Visual Studio with C++ tools was found"
+                                : "no other g++ or clang++ is on PATH or in the usual folders");
+}
+
+// What the user must know about using `choice` for CUDA sources alone; "" if nothing.
+static const char *caveat_of(const Host *host)
+{
+    // A linker reads the objects of older toolsets, but not always those of newer ones.
+    if (host->msvc.fault == MSVC_UNSUPPORTED &&
+        version_compare(host->choice->version, host->current.version) > 0)
+        return ", which must also do the link";
+    // CMake links mixed targets with its C++ compiler, which then meets both C libraries.
+    return compiler_shares_sysroot(&host->current, host->choice) ? "" : ", from another sysroot";
+}
+
+static Diagnostic *use_choice(Plan *plan, Severity severity, const char *cause)
+{
+    Arena *arena = plan->arena;
+    const Host *host = &plan->facts->host;
+    if (plan->env.platform == PLATFORM_POSIX)
+        plan_set_ccbin(plan, host->choice->path);
+    else if (!msvc_enter(plan))
+        return NULL;
+    const char *caveat = caveat_of(host);
+    return plan_repair(plan, *caveat && severity == SEVERITY_NOTE ? SEVERITY_WARNING : severity,
+                       cause,
+                       str_format(arena, "using %s%s", compiler_name(arena, host->choice), caveat));
+}
+
+void host_replace(Plan *plan, Severity severity, const char *cause)
+{
+    const Host *host = &plan->facts->host;
+    Diagnostic *message =
+        host->choice ? use_choice(plan, severity, cause) : plan_refuse(plan, cause, host->install);
+    if (!message)
+        return;
+    describe_range(plan, &message->details);
+    list_candidates(plan, &message->details);
 }

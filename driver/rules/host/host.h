@@ -3,13 +3,13 @@
 
 #include "rules/rule.h"
 
-// Whether the toolkit's header would stop a CUDA source on this line. rules/windows sees to MSVC.
+// host.c. Whether the toolkit's header would stop a CUDA source for the sake of this gcc or clang.
 bool host_is_unsupported(const Plan *plan);
-// The best compiler to use in place of the current one, or NULL.
-const Compiler *host_replacement(Plan *plan);
-// Switches to `compiler` because of `cause`.
-Diagnostic *host_replace(Plan *plan, const Compiler *compiler, const char *cause);
 // "gcc 14.2 (/usr/bin/gcc), from PATH, nvcc's default"
-const char *host_description(Plan *plan);
-// Adds to `details` each other compiler that was tried, and how it fared.
-void host_list_candidates(Plan *plan, StrList *details);
+const char *host_description(const Plan *plan);
+// Switches to the chosen compiler because of `cause`. With none, refuses and says what to install.
+void host_replace(Plan *plan, Severity severity, const char *cause);
+
+// windows/variables.c. Has nvcc run the chosen cl.exe with its toolset's variables. False, after a
+// refusal, if they are unknown.
+bool msvc_enter(Plan *plan);

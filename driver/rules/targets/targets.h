@@ -1,4 +1,4 @@
-// What the rules know of a line's GPU architectures.
+// What the rules know of a command's GPU architectures.
 #pragma once
 
 #include "cmdline/gencode.h"

@@ -1,4 +1,5 @@
-#include "cmdline/cl_flags.h"
+// Relative paths, when nvcc's tools start in another folder than nvcc.
+#include "cmdline/host_flags.h"
 #include "rules/rule.h"
 
 #include <string.h>
@@ -11,14 +12,16 @@ static const char *anchored(const Plan *plan, const char *path)
 // cl.exe names the file that it could not open by its whole path.
 static bool has_missed_folder(Plan *plan)
 {
-    const char *pdb = cl_flags_pdb(cl_flags_of(plan->arena, &plan->line)), *line = NULL;
+    const char *pdb = host_flags_pdb(host_flags_of(plan->arena, &plan->line));
+    const Message *error = NULL;
     const Arg *output = cmdline_last(&plan->line, OPTION_OUTPUT_FILE);
     if (!pdb || !path_is_absolute(PLATFORM_WINDOWS, pdb))
-        line = plan_await(plan, "*C1041*:\\*");
-    if (!line && (!output || !path_is_absolute(PLATFORM_WINDOWS, output->value)))
-        line = plan_await(plan, "*C1083*compiler generated file*:\\*");
-    return line && str_is_ascii(plan->env.folder) &&
-           !str_contains(str_lower(plan->arena, line), str_lower(plan->arena, plan->env.folder));
+        error = plan_printed(plan, "*C1041*:\\*");
+    if (!error && (!output || !path_is_absolute(PLATFORM_WINDOWS, output->value)))
+        error = plan_printed(plan, "*C1083*compiler generated file*:\\*");
+    return error && str_is_ascii(plan->env.folder) &&
+           !str_contains(str_lower(plan->arena, error->text),
+                         str_lower(plan->arena, plan->env.folder));
 }
 
 // Why nvcc's tools will start in another folder than nvcc, or NULL.
@@ -27,7 +30,7 @@ static const char *reason_to_move(Plan *plan)
     const Shell *shell = &plan->facts->shell;
     if (str_starts_with(plan->env.folder, "\\\\"))
         return "cmd.exe cannot start nvcc's tools in a network folder";
-    if (shell->state == SHELL_AWAY)
+    if (shell->state == SHELL_MOVES)
         return str_format(plan->arena,
                           "the AutoRun [%s] in %s moves nvcc's tools to another folder",
                           shell->autorun, shell->autorun_key);
@@ -36,14 +39,10 @@ static const char *reason_to_move(Plan *plan)
 
 static bool names_place(const Arg *arg)
 {
-    static const OptionId places[] = {
-        OPTION_OUTPUT_FILE,  OPTION_OUTPUT_DIRECTORY, OPTION_KEEP_DIR,    OPTION_DEPENDENCY_OUTPUT,
-        OPTION_INCLUDE_PATH, OPTION_SYSTEM_INCLUDE,   OPTION_LIBRARY_PATH};
     bool is_searched =
         str_ends_with(arg->value, ".lib") && path_is_bare(PLATFORM_WINDOWS, arg->value);
-    bool is_place = arg->kind == ARG_INPUT && !is_searched;
-    for (size_t i = 0; i < COUNT_OF(places); i++)
-        is_place |= arg->option == places[i];
+    bool is_place =
+        options[arg->option].takes_path || (arg->option == OPTION_INPUT && !is_searched);
     return is_place && !str_equal(arg->value, "-") && !str_equal_ignoring_case(arg->value, "NUL");
 }
 
@@ -73,15 +72,15 @@ static const char *anchored_flag(const Plan *plan, const char *name, const char 
 static bool anchor_cl_flag(Plan *plan)
 {
     Arena *arena = plan->arena;
-    ClFlags flags = cl_flags_of(arena, &plan->line);
+    HostFlags flags = host_flags_of(arena, &plan->line);
     StrList names = STRS("/Fd", "/Fa", "/Fp", "/I", "/external:I");
-    LIST_EACH (const ClFlag, flag, flags) {
+    LIST_EACH (const HostFlag, flag, flags) {
         LIST_EACH (const char *, name, names) {
             const char *path = str_starts_with(flag->text, *name) ? flag->text + strlen(*name) : "";
             path += strspn(path, ": ");
             if (!*path || path_is_absolute(PLATFORM_WINDOWS, path))
                 continue;
-            cl_flags_replace(arena, &plan->line, flag, anchored_flag(plan, *name, path));
+            host_flags_replace(arena, &plan->line, flag, anchored_flag(plan, *name, path));
             cmdline_commit(arena, &plan->line);
             return true;
         }
@@ -89,7 +88,7 @@ static bool anchor_cl_flag(Plan *plan)
     return false;
 }
 
-// What the line leaves unsaid means the working folder, too.
+// nvcc's default outputs are in the working folder, too.
 static void anchor_defaults(Plan *plan)
 {
     Arena *arena = plan->arena;
@@ -101,8 +100,8 @@ static void anchor_defaults(Plan *plan)
         cmdline_add(arena, line, STRS("-odir", plan->env.folder));
     if (plan->job.keeps_intermediates && !cmdline_has(line, OPTION_KEEP_DIR))
         cmdline_add(arena, line, STRS("--keep-dir", plan->env.folder));
-    ClFlags flags = cl_flags_of(arena, line);
-    if (cl_flags_write_pdb(flags) && !cl_flags_pdb(flags))
+    HostFlags flags = host_flags_of(arena, line);
+    if (host_flags_write_pdb(flags) && !host_flags_pdb(flags))
         cmdline_add(arena, line, STRS("-Xcompiler", anchored_flag(plan, "/Fd", "")));
     // A build tool knows the target by the name that it gave.
     if (output && !path_is_absolute(PLATFORM_WINDOWS, output->value) &&
@@ -111,7 +110,7 @@ static void anchor_defaults(Plan *plan)
         cmdline_add(arena, line, STRS("-MT", output->value));
 }
 
-static void apply(Plan *plan)
+static void anchor_paths(Plan *plan)
 {
     const char *cause = plan->env.platform == PLATFORM_WINDOWS ? reason_to_move(plan) : NULL;
     if (!cause)
@@ -125,7 +124,8 @@ static void apply(Plan *plan)
     anchor_defaults(plan);
     if (has_changed || plan->line.has_pending_edits)
         plan_repair(plan, SEVERITY_NOTE, cause,
-                    str_format(plan->arena, "anchoring the line's paths to %s", plan->env.folder));
+                    str_format(plan->arena, "making the command's paths absolute, from %s",
+                               plan->env.folder));
 }
 
 const Rule rule_moved_folder = {
@@ -135,5 +135,5 @@ const Rule rule_moved_folder = {
      "go elsewhere, often under C:\\Windows. nvccw then makes the inputs, -I, -L, -o, --keep-dir\n"
      "and cl.exe's /Fd, /Fa, /Fp and /I absolute. Otherwise relative paths stay as they are.\n"},
     STAGE_BUILD,
-    apply,
+    anchor_paths,
 };

@@ -1,0 +1,89 @@
+// Whether what the toolkit builds can run here. No build needs a GPU, so nothing is an error.
+#include "commands/doctor/examine.h"
+
+#include "facts/toolkit/probe.h"
+
+static void add_driver(Doctor *doctor, bool has_gpu)
+{
+    Arena *arena = doctor->invocation->arena;
+    Version driver = targets_driver_version(&doctor->planner.prober);
+    Finding *finding = checkup_add(doctor->checkup, SECTION_DRIVER, "driver");
+    checkup_text(doctor->checkup, finding, "cuda_version", doctor_version(arena, driver));
+    if (!driver.major) {
+        finding->summary = has_gpu ? "its version is unknown, since nvidia-smi does not answer"
+                                   : "none found; only running a program needs one";
+        return;
+    }
+
+    Version needed = doctor->toolkit ? doctor->toolkit->version : driver;
+    needed.patch = 0;
+    const char *newest = version_text(arena, driver);
+    const char *runs = str_format(arena, "runs CUDA up to %s", newest);
+    if (version_compare(driver, needed) >= 0)
+        finding_set(finding, STATUS_OK, runs, NULL);
+    else if (driver.major == needed.major &&
+             releases_fact(&doctor->invocation->releases, driver, RELEASE_HAS_MINOR_COMPATIBILITY))
+        finding_set(finding, STATUS_WARNING,
+                    str_format(arena, "%s: it takes the machine code of %s, but not its PTX", runs,
+                               version_text(arena, needed)),
+                    "build with your GPU's own -arch, or update the driver");
+    else
+        finding_set(finding, STATUS_WARNING,
+                    str_format(arena, "%s: programs built with %s will not start", runs,
+                               version_text(arena, needed)),
+                    str_format(arena, "update the driver, or build with CUDA %s or older", newest));
+}
+
+static const char *toolkit_for(const Invocation *invocation, int number)
+{
+    Version last = releases_last_with_target(&invocation->releases, number);
+    Version first = releases_listing(&invocation->releases, RELEASE_ADDS_TARGETS, number);
+    if (!first.major && !last.major)
+        return "build with a newer toolkit";
+    if (!first.major || !last.major)
+        return str_format(invocation->arena, "build with CUDA %s or %s",
+                          version_text(invocation->arena, first.major ? first : last),
+                          first.major ? "later" : "older");
+    return str_format(invocation->arena, "build with a CUDA from %s to %s",
+                      version_text(invocation->arena, first),
+                      version_text(invocation->arena, last));
+}
+
+static void add_gpu(Doctor *doctor, const Gpu *gpu, Architectures built)
+{
+    Checkup *checkup = doctor->checkup;
+    Arena *arena = checkup->arena;
+    int number = gpu->architecture;
+    const char *target = number ? str_format(arena, "sm_%d", number) : NULL;
+    const char *name = gpu->name ? gpu->name : "a GPU";
+    Finding *finding = checkup_add(checkup, SECTION_GPUS, target ? target : "GPU");
+    checkup_text(checkup, finding, "name", gpu->name);
+    checkup_text(checkup, finding, "architecture", target);
+    finding->summary = name;
+    if (!number || !built.count)
+        return;
+
+    const char *toolkit = toolkit_name(arena, doctor->toolkit);
+    if (architectures_have(built, number))
+        finding_set(finding, STATUS_OK, str_format(arena, "%s, which %s builds for", name, toolkit),
+                    NULL);
+    else
+        finding_set(finding, STATUS_WARNING,
+                    str_format(arena,
+                               number < built.items[0] ? "%s, which runs nothing that %s builds"
+                                                       : "%s, which %s has no -arch for",
+                               name, toolkit),
+                    toolkit_for(doctor->invocation, number));
+}
+
+void examine_gpus(Doctor *doctor)
+{
+    const Prober *prober = &doctor->planner.prober;
+    Gpus gpus = targets_local_gpus(prober, doctor->toolkit);
+    Architectures built = {0};
+    if (gpus.count && doctor->toolkit)
+        built = targets_of_toolkit(prober, doctor->toolkit);
+    add_driver(doctor, gpus.count > 0);
+    LIST_EACH (const Gpu, gpu, gpus)
+        add_gpu(doctor, gpu, built);
+}

@@ -1,0 +1,24 @@
+// One run of a plan: nvcc, and then the steps that complete its output.
+#pragma once
+
+#include "engine/planner.h"
+#include "engine/relay.h"
+
+typedef struct {
+    Plan plan;
+    Command command;
+    Relay relay;
+    Exit exit;
+    Output output; // of one that failed; in English, where that can be had
+    // With --run.
+    const char *program_stamps; // of the files that the program may be linked to, beforehand
+    bool has_started_program;
+} Attempt;
+
+// Runs the plan. `shown_before` is what earlier attempts have shown; the first has none, and is
+// the only one that shows anything before relay_release.
+Attempt *attempt_run(const Planner *planner, const Plan *plan, const Output *shown_before);
+// Whether it failed in a way that a repair or advice could help with.
+bool attempt_has_failed(const Attempt *attempt);
+// Why a second run would not be the same as a first, as a sentence; NULL if it would.
+const char *attempt_obstacle(const Plan *plan);

@@ -1,0 +1,237 @@
+#include "engine/planner.h"
+
+#include "diag/topics.h"
+#include "engine/shims.h"
+#include "facts/compiler/probe.h"
+#include "facts/msvc/probe.h"
+#include "facts/scan/probe.h"
+#include "facts/toolkit/probe.h"
+#include "os/system.h"
+#include "rules/rule.h"
+
+enum { TRIAL_SECONDS = 600 };
+
+// The nvcc setting outranks the toolkit setting, unless that comes from a stronger source.
+static ToolkitRequest toolkit_request(const Settings *settings)
+{
+    const Setting *nvcc = &settings->of[SETTING_NVCC], *release = &settings->of[SETTING_TOOLKIT];
+    if (nvcc->value && (!release->value || nvcc->rank >= release->rank))
+        return (ToolkitRequest){.nvcc = nvcc->value, .origin = nvcc->origin};
+    return (ToolkitRequest){.release = release->value, .origin = release->origin};
+}
+
+// A launcher only saves time, so the build goes on without a missing one.
+static const char *find_launcher(const Invocation *invocation, Diagnostics *problems)
+{
+    Arena *arena = invocation->arena;
+    const Setting *launcher = &invocation->settings.of[SETTING_LAUNCHER];
+    if (!launcher->value || invocation_is_off(invocation))
+        return NULL;
+    const char *path = fs_find_program(arena, env_path(arena, &invocation->env), launcher->value);
+    if (!path)
+        diagnostics_add(arena, problems, SEVERITY_WARNING, &topics[TOPIC_SETTINGS],
+                        str_format(arena, "%s: the launcher %s was not found, so nvcc runs alone",
+                                   launcher->origin, launcher->value));
+    return path;
+}
+
+bool planner_start(Planner *planner, Invocation *invocation, StrList argv, Prober prober,
+                   Diagnostics *problems)
+{
+    *planner = (Planner){invocation, prober, .argv = argv};
+    shims_use_next_folder(planner);
+    planner->launcher = find_launcher(invocation, problems);
+    return toolkits_find(&prober, toolkit_request(&invocation->settings), &planner->toolkit,
+                         problems);
+}
+
+// MSBuild starts us through cmd.exe too, so our own folder may already be the wrong one.
+static bool return_to_project(Invocation *invocation)
+{
+    const char *project = shell_lost_project(&(Prober){invocation->arena, &invocation->env});
+    if (!project || !settings_equal(&invocation->settings, SETTING_MODE, "repair") ||
+        !system_change_folder(project))
+        return false;
+    invocation->env.folder = project;
+    return true;
+}
+
+bool planner_open(Planner *planner, Invocation *invocation, StrList argv, bool may_write_cache)
+{
+    if (!invocation_load_settings(invocation) ||
+        (return_to_project(invocation) && !invocation_load_settings(invocation)))
+        return false;
+    Diagnostics problems = {0};
+    bool is_found = planner_start(planner, invocation, argv,
+                                  invocation_prober(invocation, may_write_cache), &problems);
+    invocation_report(invocation, problems);
+    return is_found;
+}
+
+static Plan plan_as_written(const Planner *planner, const Facts *facts)
+{
+    const Invocation *invocation = planner->invocation;
+    const Env *variables =
+        facts_release(facts, RELEASE_READS_FLAG_VARIABLES) ? &invocation->env : NULL;
+    Plan plan = {.arena = invocation->arena, .facts = facts, .env = invocation->env};
+    plan.line = cmdline_parse(invocation->arena, invocation->env.platform, planner->argv, variables,
+                              fs_read);
+    plan.job = job_of(&plan.line);
+    return plan;
+}
+
+static void gather_for_spelling(const Prober *prober, const Cmdline *line, Facts *facts)
+{
+    if (cmdline_needs_help(line) && facts->toolkit.version.major)
+        facts->toolkit.help = prober_ask(prober, STRS(facts->toolkit.nvcc, "--help")).output;
+}
+
+static void gather_for_build(const Planner *planner, const Prober *prober, const Plan *plan,
+                             Facts *facts)
+{
+    const char *preference = planner->invocation->settings.of[SETTING_HOST_COMPILER].value;
+    const Cmdline *line = facts->line = arena_copy(prober->arena, &plan->line, sizeof plan->line);
+    toolkits_locate_parts(prober, &facts->toolkit);
+    facts->host = host_probe(prober, facts, line, preference, false);
+    if (plan->output.count && compiler_lacks_dialect(&facts->host.current, plan->job.dialect))
+        facts->host = host_probe(prober, facts, line, preference, true);
+    facts->targets = targets_probe(prober, facts, line);
+    facts->sources = sources_probe(prober, facts, line);
+    facts->outputs = folders_for_outputs(prober->arena, line);
+    facts->temps = folders_for_temporaries(prober->arena, &plan->env, false);
+    facts->shell = shell_probe(prober, plan->env.folder, false);
+    if (plan->job.has_cuda_source && plan->job.phase > PHASE_PREPROCESS)
+        facts->toolchain_errors = toolchain_error_recall(prober, facts);
+}
+
+static bool is_refusal(const Plan *plan)
+{
+    return diagnostics_have_error(plan->diagnostics);
+}
+
+static Plan ask_rules(const Planner *planner, const Prober *prober, Output evidence,
+                      const char *trial_output)
+{
+    Arena *arena = prober->arena;
+    const Invocation *invocation = planner->invocation;
+    Facts *facts = arena_alloc(arena, sizeof *facts);
+    *facts =
+        (Facts){invocation->releases, planner->toolkit, planner->shim_dir, planner->library_dir};
+    Plan plan = plan_as_written(planner, facts);
+    if (invocation_is_off(invocation))
+        return plan;
+
+    StrList skipped = invocation_skipped_rules(invocation);
+    plan.output = evidence;
+    plan.withdrawn = planner->withdrawn;
+    plan.trial_output = trial_output;
+    gather_for_spelling(prober, &plan.line, facts);
+    rules_apply(&plan, STAGE_SPELLING, skipped);
+    if (plan.job.phase != PHASE_NONE && !plan.line.parse_error && !is_refusal(&plan)) {
+        gather_for_build(planner, prober, &plan, facts);
+        rules_apply(&plan, STAGE_BUILD, skipped);
+    }
+    if (!settings_equal(&invocation->settings, SETTING_MODE, "check"))
+        return plan;
+
+    Plan unchanged = plan_as_written(planner, facts);
+    unchanged.diagnostics =
+        repairs_as_errors(arena, plan.diagnostics, "NVCCW_MODE=check makes no repairs.");
+    unchanged.wants_fresh_facts = plan.wants_fresh_facts;
+    return unchanged;
+}
+
+static Plan decide(const Planner *planner, const Prober *prober, Output evidence)
+{
+    Plan plan = ask_rules(planner, prober, evidence, NULL);
+    if (!plan.trial.count)
+        return plan;
+    const char *output = "";
+    process_capture(plan.arena, planner_side_command(&plan, plan.trial), TRIAL_SECONDS, &output);
+    return ask_rules(planner, prober, evidence, output);
+}
+
+static Diagnostics errors_of(const Plan *plan)
+{
+    Diagnostics errors = {0};
+    LIST_EACH (const Diagnostic, diagnostic, plan->diagnostics)
+        if (diagnostic->severity == SEVERITY_ERROR)
+            LIST_PUSH(plan->arena, &errors, *diagnostic);
+    return errors;
+}
+
+Plan planner_plan(const Planner *planner, Output evidence)
+{
+    Plan plan = decide(planner, &planner->prober, evidence);
+    if (is_refusal(&plan) && plan.job.is_dry_run) // it passes where the build would not
+        return plan_as_written(planner, plan.facts);
+    // A refusal must never rest on a stale answer.
+    if ((is_refusal(&plan) || plan.wants_fresh_facts) && !planner->prober.bypass_cache) {
+        Prober uncached = planner->prober;
+        uncached.bypass_cache = true;
+        plan = decide(planner, &uncached, evidence);
+    }
+    if (is_refusal(&plan))
+        plan.diagnostics = errors_of(&plan);
+    return plan;
+}
+
+void planner_remember(const Planner *planner, const Plan *plan)
+{
+    if (plan->toolchain_error)
+        toolchain_error_remember(&planner->prober, plan->facts, plan->toolchain_error,
+                                 plan->toolchain_files);
+}
+
+Diagnostics planner_advise(const Planner *planner, const Plan *plan, Output output, Exit exit)
+{
+    Facts facts = *plan->facts;
+    Plan advice = *plan;
+    advice.facts = &facts;
+    advice.output = output;
+    advice.exit_status = exit.signal ? SHELL_SIGNAL_BASE + exit.signal : exit.status;
+    if (plan->job.phase != PHASE_NONE)
+        facts.silent_failure =
+            shell_examine_failure(planner->prober, &facts, &plan->line, &plan->env, output);
+    rules_advise(&advice, invocation_skipped_rules(planner->invocation));
+    return advice.diagnostics;
+}
+
+// ccache does not see nvcc's variables, and would serve an object that was built with others.
+static Cmdline without_variables(const Plan *plan)
+{
+    Cmdline line = plan->line;
+    if (line.parse_error)
+        return line;
+    LIST_EACH (const Arg, arg, line.args)
+        line.is_flattened |= arg->words->origin->kind == ORIGIN_VARIABLE;
+    if (plan->facts->host.request && !cmdline_has(&line, OPTION_COMPILER_BINDIR))
+        cmdline_add(plan->arena, &line, STRS("-ccbin", plan->facts->host.request));
+    cmdline_commit(plan->arena, &line);
+    return line;
+}
+
+Command planner_command(const Planner *planner, const Plan *plan)
+{
+    Arena *arena = plan->arena;
+    Command command = {.env = plan->env};
+    if (planner->launcher)
+        strlist_push(arena, &command.argv, planner->launcher);
+    strlist_push(arena, &command.argv, planner->toolkit.nvcc);
+    Cmdline line = planner->launcher ? without_variables(plan) : plan->line;
+    strlist_extend(arena, &command.argv, cmdline_render(arena, &line, &command.env));
+    return command;
+}
+
+Command planner_side_command(const Plan *plan, StrList argv)
+{
+    Arena *arena = plan->arena;
+    Command command = {.env = plan->env};
+    env_set(arena, &command.env, PREPEND_VARIABLE, NULL);
+    env_set(arena, &command.env, APPEND_VARIABLE, NULL);
+    strlist_extend(arena, &command.argv, argv);
+    const char *found = fs_find_program(arena, env_path(arena, &plan->env), argv.items[0]);
+    if (found)
+        command.argv.items[0] = found;
+    return command;
+}

@@ -1,0 +1,33 @@
+// Gathers facts and applies the rules, to arrive at a plan or a refusal.
+#pragma once
+
+#include "engine/invocation.h"
+#include "rules/plan.h"
+
+typedef struct {
+    Invocation *invocation;
+    Prober prober;
+    StrList argv; // the user's, without the program
+    Toolkit toolkit;
+    const char *launcher; // absolute, or NULL
+    const char *shim_dir, *library_dir;
+    size_t folders_tried;     // for those two
+    Topics withdrawn;         // the rules whose guesses did not help
+    unsigned timeout_seconds; // for nvcc, as in Command; 0 for a user's build
+} Planner;
+
+// Finds the toolkit. False, with an error added, if there is none.
+bool planner_start(Planner *planner, Invocation *invocation, StrList argv, Prober prober,
+                   Diagnostics *problems);
+// Loads the settings, starts, and reports what is wrong.
+bool planner_open(Planner *planner, Invocation *invocation, StrList argv, bool may_write_cache);
+// `evidence` is what the failed attempts printed. A refusal has errors among its diagnostics, and
+// no repairs.
+Plan planner_plan(const Planner *planner, Output evidence);
+// Caches what the plan has learnt of the toolchain.
+void planner_remember(const Planner *planner, const Plan *plan);
+// What to tell the user of a failure that no repair is left for.
+Diagnostics planner_advise(const Planner *planner, const Plan *plan, Output output, Exit exit);
+Command planner_command(const Planner *planner, const Plan *plan);
+// A command of nvccw's own: it has the plan's variables, but none of the user's nvcc flags.
+Command planner_side_command(const Plan *plan, StrList argv);

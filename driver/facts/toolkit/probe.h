@@ -1,0 +1,39 @@
+// The probes of toolkits and GPUs.
+#pragma once
+
+#include "diag/diagnostic.h"
+#include "facts/facts.h"
+#include "facts/probe.h"
+
+// A settings file at the top of a root that `nvccw setup` made. Its one key names the real nvcc.
+#define ROOT_SETTINGS "nvccw-root.ini"
+
+typedef LIST(Toolkit) Toolkits;
+
+// What the settings ask for. With neither, the first toolkit found will do.
+typedef struct {
+    const char *nvcc;    // a file, a toolkit's folder, or a name on PATH
+    const char *release; // "12" or "12.4"
+    const char *origin;  // for messages: where that was said
+} ToolkitRequest;
+
+// probe.c. False, with an error added, if there is none.
+bool toolkits_find(const Prober *prober, ToolkitRequest request, Toolkit *toolkit,
+                   Diagnostics *errors);
+// Every toolkit, in the order of the search.
+Toolkits toolkits_list(const Prober *prober);
+// Fills in `bin` and `host_config`.
+void toolkits_locate_parts(const Prober *prober, Toolkit *toolkit);
+// Where ROOT_SETTINGS is if `program` lies in a root's bin folder. NULL for a NULL `program`.
+const char *root_settings_of(Arena *arena, Platform platform, const char *program);
+// The real nvcc that `program` stands in for; NULL unless it is in a root, and that nvcc exists.
+const char *root_nvcc_behind(Arena *arena, Platform platform, const char *program);
+
+// targets_probe.c. None if nvcc would not say.
+Architectures targets_of_toolkit(const Prober *prober, const Toolkit *toolkit);
+// None without a driver. `toolkit`, which may be NULL, has a tool that can replace nvidia-smi.
+Gpus targets_local_gpus(const Prober *prober, const Toolkit *toolkit);
+// The newest CUDA that the driver runs; zeros without a driver.
+Version targets_driver_version(const Prober *prober);
+// As much as the rules need for this command.
+Targets targets_probe(const Prober *prober, const Facts *facts, const Cmdline *line);

@@ -1,0 +1,66 @@
+#include "facts/toolkit/probe.h"
+
+#include "cmdline/gencode.h"
+#include "os/fs.h"
+
+// Empty if the program is absent or fails.
+static const char *output_of(const Prober *prober, StrList argv)
+{
+    Answer answer = argv.items[0] ? prober_ask(prober, argv) : (Answer){0};
+    return answer.succeeded ? answer.output : "";
+}
+
+Architectures targets_of_toolkit(const Prober *prober, const Toolkit *toolkit)
+{
+    const char *list = output_of(prober, STRS(toolkit->nvcc, "--list-gpu-code"));
+    if (!*list) // that option came with 11.1
+        list = output_of(prober, STRS(toolkit->nvcc, "--help"));
+    return architectures_parse(prober->arena, list);
+}
+
+static const char *find_smi(const Prober *prober)
+{
+    return prober_which(prober, "nvidia-smi");
+}
+
+Gpus targets_local_gpus(const Prober *prober, const Toolkit *toolkit)
+{
+    Arena *arena = prober->arena;
+    StrList query = STRS(find_smi(prober), "--query-gpu=name,compute_cap", "--format=csv,noheader");
+    Gpus gpus = gpus_parse(arena, output_of(prober, query));
+    if (gpus.count || !toolkit || !toolkit->bin)
+        return gpus;
+
+    // The last drivers for Kepler have no compute_cap. This is what -arch=native asks.
+    const char *tool = fs_find_program(arena, STRS(toolkit->bin), "__nvcc_device_query");
+    StrList numbers = str_split(arena, output_of(prober, STRS(tool)), ", \r\n");
+    LIST_EACH (const char *, number, numbers)
+        if (str_is_number(*number))
+            LIST_PUSH(arena, &gpus, (Gpu){.architecture = version_parse(*number).major});
+    return gpus;
+}
+
+Version targets_driver_version(const Prober *prober)
+{
+    const char *label = str_after(output_of(prober, STRS(find_smi(prober))), "CUDA ");
+    return version_parse(label ? str_after(label, "Version: ") : NULL);
+}
+
+Targets targets_probe(const Prober *prober, const Facts *facts, const Cmdline *line)
+{
+    Targets targets = {0};
+    Gencodes gencodes = gencodes_of(prober->arena, line);
+    if (!gencodes.count || !facts->toolkit.version.major)
+        return targets;
+    targets.built = targets_of_toolkit(prober, &facts->toolkit);
+
+    bool is_all_removed = targets.built.count > 0;
+    LIST_EACH (const Gencode, gencode, gencodes)
+        is_all_removed =
+            is_all_removed && gencode->arch.number && gencode->arch.number < targets.built.items[0];
+    const char *visible = env_get(prober->env, "CUDA_VISIBLE_DEVICES");
+    bool are_gpus_hidden = visible && (!*visible || *visible == '-');
+    if (is_all_removed && !are_gpus_hidden)
+        targets.gpus = targets_local_gpus(prober, &facts->toolkit);
+    return targets;
+}

@@ -1,0 +1,259 @@
+// Names and headers that CUDA has removed, and the shims that bring them back.
+#include "rules/old_api/old_api.h"
+
+// Every compiler quotes the name that it cannot find.
+#define UNDECLARED "*'@'*\n*'::@'*"
+#define UNDEFINED_SYMBOL "*undefined reference to '@*\n*undefined symbol: @*"
+#define MISSING_HEADER "*: @: *\n*'@' file not found*\n*C1083*'@'*"
+#define REMOVED(what) .handle = restore_old_api, .cause = "$TOOLKIT no longer has " what
+
+static bool has_cuda_source(const Plan *plan)
+{
+    return plan->job.has_cuda_source;
+}
+
+static bool lacks_old_api(const Plan *plan)
+{
+    return !facts_release(plan->facts, RELEASE_HAS_OLD_API);
+}
+
+// An -include reaches every source on the command, and one that has no use for CUDA's headers may
+// clash with them.
+static bool lacks_it_in_host_code(const Plan *plan)
+{
+    return lacks_old_api(plan) && !plan->job.has_cuda_source;
+}
+
+static bool lacks_it_in_one_language(const Plan *plan)
+{
+    return lacks_old_api(plan) && plan->job.has_cuda_source != plan->job.has_host_source;
+}
+
+static bool lacks_it_in_cuda_code(const Plan *plan)
+{
+    return lacks_old_api(plan) && plan->job.has_cuda_source;
+}
+
+#define THREAD_CALLS                                                                               \
+    .names = "cudaThreadSynchronize cudaThreadExit cudaThreadSetLimit cudaThreadGetLimit "         \
+             "cudaThreadSetCacheConfig cudaThreadGetCacheConfig",                                  \
+    .applies = lacks_old_api, REMOVED("@"),                                                        \
+    .remedy = "mapping the cudaThread calls to cudaDevice ones"
+
+const Rule rule_runtime_calls = {
+    {"NW501", "runtime-calls", "the code uses runtime calls that CUDA 13 removed",
+     "cudaThreadSynchronize and the like were older names for the cudaDevice calls;\n"
+     "cudaThreadExit is cudaDeviceReset. cudaMemPrefetchAsync and cudaMemAdvise now take a\n"
+     "cudaMemLocation. When a file fails without the old forms, nvccw compiles it again with\n"
+     "them. Files that gcc or g++ compiles get them through `nvccw setup`.\n"},
+    STAGE_BUILD,
+    SYMPTOMS({UNDECLARED, THREAD_CALLS, .uses_overlay = true},
+             // C lets a file call what no header declared, and then only the linker objects.
+             {UNDEFINED_SYMBOL, THREAD_CALLS, .words = "compat/thread_symbols.c"},
+             {"*convert*int* to *cudaMemLocation*\n*note*conver*'int' to *cudaMemLocation*",
+              .applies = lacks_old_api,
+              REMOVED("the cudaMemPrefetchAsync and cudaMemAdvise that take a device's number"),
+              .remedy = "adding them", .uses_overlay = true}),
+};
+
+#define DEVICE_FIELDS                                                                              \
+    "*cudaDeviceProp*'@'*\n*'@'*cudaDeviceProp'*",                                                 \
+        "clockRate memoryClockRate computeMode deviceOverlap kernelExecTimeoutEnabled "            \
+        "maxTexture1DLinear singleToDoublePrecisionPerfRatio cooperativeMultiDeviceLaunch",        \
+        REMOVED("cudaDeviceProp.@"),                                                               \
+        .remedy = "adding the removed fields, which this file's cudaGetDeviceProperties fills"
+
+const Rule rule_device_fields = {
+    {"NW502", "device-fields", "the code reads fields of cudaDeviceProp that CUDA 13 removed",
+     "nvccw adds clockRate, memoryClockRate, computeMode and the five others, without changing\n"
+     "the structure's size or layout, and cudaGetDeviceProperties fills them from the device's\n"
+     "attributes. A file that compiles as it is stays untouched, so if such a file fills a\n"
+     "structure for another to read, those fields are zero. For such a project, run\n"
+     "`nvccw setup DIR` and give every file -I DIR/include.\n"},
+    STAGE_BUILD,
+    SYMPTOMS(
+        {DEVICE_FIELDS, .applies = lacks_old_api, .uses_overlay = true},
+        // cublas_v2.h and others reach the real header directly, so ours must come before them.
+        {DEVICE_FIELDS, .applies = lacks_it_in_host_code, .header = "root/include/driver_types.h"}),
+};
+
+#define OLD_CONTEXT_CREATE                                                                         \
+    .applies = lacks_old_api, REMOVED("the cuCtxCreate of three arguments"),                       \
+    .remedy = "adding it", .uses_overlay = true
+
+const Rule rule_context_create = {
+    {"NW503", "context-create", "the code calls cuCtxCreate with three arguments",
+     "CUDA 13's cuCtxCreate takes a pointer to parameters as its second argument. nvccw passes\n"
+     "NULL there, which makes the same context as before.\n"},
+    STAGE_BUILD,
+    SYMPTOMS(
+        {"*'*cuCtxCreate_v4*'*\n*'CUctxCreateParams *'*\n*note: 'cuCtxCreate_v4' declared here*",
+         OLD_CONTEXT_CREATE},
+        // nvcc's front end does not say which function it means.
+        {"*: too few arguments in function call*", .code = "*cuCtxCreate_v4*", OLD_CONTEXT_CREATE}),
+};
+
+#define REFERENCES(kind)                                                                           \
+    .applies = has_cuda_source, REMOVED(kind " references"), .remedy = "adding them",              \
+    .header = kind ".h"
+
+// The two kinds are restored apart, since a project that uses one of these names as a template may
+// use the other for a variable.
+const Rule rule_texture_references = {
+    {"NW504", "texture-references", "the code uses texture or surface references",
+     "CUDA 12 removed texture<>, surface<> and the calls that bind them. nvccw adds them to a .cu\n"
+     "file that fails without them. They bind through the driver, which still has references, so\n"
+     "they keep their meaning. New code should use texture and surface objects.\n"},
+    STAGE_BUILD,
+    SYMPTOMS({"*: texture is not a template*", REFERENCES("texture")},
+             {"*identifier '@*' is undefined*",
+              "textureReference cudaBindTexture cudaUnbindTexture", REFERENCES("texture")},
+             {"*: surface is not a template*", REFERENCES("surface")},
+             {"*identifier '@*' is undefined*", "surfaceReference cudaBindSurface",
+              REFERENCES("surface")}),
+};
+
+#define WARP_INTRINSICS                                                                            \
+    .applies = has_cuda_source, .handle = restore_old_api, .header = "warp.h", .is_warning = true, \
+    .cause = "sm_70 and later lack the warp intrinsics without _sync",                             \
+    .remedy = "using the _sync ones on the active threads, so check the results of code that "     \
+              "relies on a warp running in lockstep"
+
+const Rule rule_warp_intrinsics = {
+    {"NW505", "warp-intrinsics", "the code uses __shfl, __any, __all or __ballot without _sync",
+     "nvccw maps each to its _sync form, on the threads that are active at that point. That is\n"
+     "the old meaning so long as the warp arrives together. From sm_70 on nothing promises that it\n"
+     "will after a branch, nor that threads sharing volatile memory stay in step. To be certain,\n"
+     "name the threads in each _sync call, and put __syncwarp() between a write and its reads.\n"},
+    STAGE_BUILD,
+    SYMPTOMS(
+        {"*Instruction 'vote' without '.sync'*\n*error*was declared deprecated*not valid on compute_70*",
+         WARP_INTRINSICS,
+         .words = "-Dany=nvccw_old_any -Dall=nvccw_old_all -Dballot=nvccw_old_ballot"},
+        {"*identifier '@' is undefined*\n*no instance of *'@'*\n*function '@(*' has already been defined*",
+         "__shfl __shfl_up __shfl_down __shfl_xor", WARP_INTRINSICS}),
+};
+
+const Rule rule_own_atomics = {
+    {"NW508", "own-atomics", "the code defines an atomicAdd that the toolkit now has",
+     "Before sm_60 there was no atomicAdd for double, so projects wrote their own. nvccw lets it\n"
+     "stand. The toolkit's is faster: to use it, put the project's inside\n"
+     "    #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600\n"},
+    STAGE_BUILD,
+    SYMPTOMS({"*function 'atomicAdd(*' has already been defined*", .applies = has_cuda_source,
+              .handle = restore_old_api,
+              .cause = "the code defines an atomicAdd that the toolkit now has",
+              .remedy = "keeping the code's own, under another name", .header = "atomics.h"}),
+};
+
+const Rule rule_removed_headers = {
+    {"NW509", "removed-headers", "the code includes a header that the toolkit no longer has",
+     "texture_fetch_functions.h, sm_11_atomic_functions.h and the like were parts of\n"
+     "cuda_runtime.h, which every .cu file has already. The #include line can be deleted.\n"},
+    STAGE_BUILD,
+    SYMPTOMS({MISSING_HEADER,
+              "texture_fetch_functions.h cuda_texture_types.h surface_functions.h "
+              "cuda_surface_types.h sm_11_atomic_functions.h sm_12_atomic_functions.h "
+              "sm_13_double_functions.h math_functions.hpp device_functions.hpp",
+              REMOVED("@"), .remedy = "using cuda_runtime.h in its place",
+              .words = "-I compat/headers"}),
+};
+
+static void use_nvtx3_headers(Plan *plan, Match match)
+{
+    const char *headers = old_api_include_folder(plan);
+    if (!headers)
+        return;
+    cmdline_add(plan->arena, &plan->line,
+                STRS("-I", path_join(plan->arena, plan->env.platform, headers, "nvtx3")));
+    restore_old_api(plan, match);
+}
+
+static bool lacked_nvtx_library(const Plan *plan)
+{
+    return plan->job.phase == PHASE_LINK && plan_printed(plan, "*ld*: *find *-lnvToolsExt*");
+}
+
+#define NVTX_LIBRARY                                                                               \
+    .applies = lacked_nvtx_library, REMOVED("libnvToolsExt"), .remedy = "using NVTX 3 in its place"
+
+const Rule rule_nvtx = {
+    {"NW506", "nvtx", "the build asks for nvToolsExt.h or its library",
+     "CUDA 12.9 removed NVTX 2. NVTX 3 has the same calls, in <nvtx3/nvToolsExt.h>, and needs no\n"
+     "library; code that declares them itself gets libnvtx3interop. If the toolkit has no nvtx3\n"
+     "folder, install its NVTX package (cuda-nvtx, or cuda-nvtx-dev from conda).\n"},
+    STAGE_BUILD,
+    SYMPTOMS({MISSING_HEADER, "nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h nvToolsExtSync.h",
+              .handle = use_nvtx3_headers, .cause = "$TOOLKIT no longer has @",
+              .remedy = "looking for it in the toolkit's nvtx3 folder"},
+             // An empty library works however the old one was named.
+             {"*-lnvToolsExt*", NVTX_LIBRARY, .words = "-L compat/root/lib"},
+             {UNDEFINED_SYMBOL, "nvtx", NVTX_LIBRARY, .words = "-lnvtx3interop"}),
+};
+
+const Rule rule_plain_intrinsics = {
+    {"NW510", "plain-intrinsics", "device code calls an intrinsic by a name without underscores",
+     "saturate, int_as_float, mul24 and the like were second names for __saturatef,\n"
+     "__int_as_float, __mul24 and so on. nvccw adds those that a file lacks.\n"},
+    STAGE_BUILD,
+    SYMPTOMS({"*identifier '@' is undefined",
+              "saturate mul24 umul24 mulhi mul64hi float_as_int float_as_uint int_as_float "
+              "uint_as_float float2int float2uint int2float uint2float syncthreads trap",
+              .applies = has_cuda_source, REMOVED("@"),
+              .remedy = "using the intrinsics that begin with __", .header = "plain_names.h",
+              .words = "-D@=nvccw_@"}),
+};
+
+#define THRUST .applies = has_cuda_source, .header = "thrust.h"
+
+const Rule rule_old_thrust = {
+    {"NW511", "old-thrust", "the code was written for an older Thrust or CUB",
+     "CUDA 13 removed thrust::unary_function, thrust::identity, cub::Sum and others, and Thrust's\n"
+     "headers include fewer of one another than they did. nvccw adds the common names and\n"
+     "headers to a .cu file that fails without them.\n"},
+    STAGE_BUILD,
+    SYMPTOMS(
+        {"*namespace 'thrust' has no member *'@'*",
+         "unary_function binary_function identity not1 not2", THRUST, REMOVED("thrust::@"),
+         .remedy = "adding Thrust's removed names"},
+        // The front end does not say which name it expected to be a namespace.
+        {"*name followed by '::' must be*", .code = "*thrust::*experimental::normal_distribution*",
+         THRUST, REMOVED("thrust::random::experimental"),
+         .remedy = "adding Thrust's removed names"},
+        {"*namespace 'thrust' has no member *'@'*",
+         "sort sort_by_key stable_sort stable_sort_by_key sequence count count_if copy_if remove "
+         "remove_if unique unique_by_key gather min_element max_element minmax_element "
+         "lower_bound upper_bound transform_reduce host_vector device_vector device_ptr "
+         "device_malloc device_free device_malloc_allocator constant_iterator "
+         "make_constant_iterator device host",
+         THRUST, .handle = restore_old_api, .cause = "the code uses thrust::@ without its header",
+         .remedy = "including Thrust's common headers"},
+        {"*namespace 'cub' has no member *'@'*",
+         "Sum Max Min Equality Inequality ConstantInputIterator CountingInputIterator "
+         "TransformInputIterator",
+         .applies = lacks_it_in_cuda_code, REMOVED("cub::@"),
+         .remedy = "adding CUB's removed operators and iterators", .header = "cub.h"}),
+};
+
+#define FFT_CODES                                                                                  \
+    UNDECLARED, "CUFFT_INCOMPLETE_PARAMETER_LIST CUFFT_PARSE_ERROR CUFFT_LICENSE_ERROR",           \
+        REMOVED("@"), .remedy = "adding cuFFT's removed error codes"
+
+const Rule rule_fft_codes = {
+    {"NW512", "fft-codes", "the code names error codes that cuFFT no longer has",
+     "CUDA 13 removed CUFFT_INCOMPLETE_PARAMETER_LIST, CUFFT_PARSE_ERROR and CUFFT_LICENSE_ERROR,\n"
+     "which old copies of helper_cuda.h list. nvccw adds them, with their old values.\n"},
+    STAGE_BUILD,
+    SYMPTOMS({FFT_CODES, .applies = lacks_old_api, .uses_overlay = true},
+             // cufftXt.h reaches the real header directly.
+             {FFT_CODES, .applies = lacks_it_in_one_language, .header = "root/include/cufft.h"}),
+};
+
+const Rule rule_version_macro = {
+    {"NW513", "version-macro", "the code tests __CUDACC_VER__",
+     "CUDA 9 withdrew this macro, which old copies of Eigen and Boost test. nvccw gives it its\n"
+     "old form: major * 10000 + minor * 100 + build.\n"},
+    STAGE_BUILD,
+    SYMPTOMS({"*error*__CUDACC_VER__ is no longer supported*", .applies = has_cuda_source,
+              REMOVED("__CUDACC_VER__"), .remedy = "defining it", .header = "version.h"}),
+};
