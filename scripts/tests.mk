@@ -5,13 +5,19 @@ PYTHON := sh scripts/python
 PYTEST = $(PYTHON) -m pytest -q -n $(JOBS) --dist worksteal
 BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libuv1-dev libinih-dev libxxhash-dev
 
-.PHONY: test test-unit test-e2e test-slow test-gpu lint format demo build-packages
+.PHONY: test test-quick test-unit test-e2e test-slow test-gpu lint format demo build-packages
 
 test:
 	$(MAKE) lint
 	$(MAKE) test-unit
 	$(MAKE) test-fuzz
 	$(MAKE) test-e2e T="$(wildcard tests/e2e tests/windows)"
+
+# For daily work: the unit tests, and the end-to-end tests of the engine.
+QUICK_TESTS := $(patsubst %,tests/e2e/test_%.py,commands docs retry running settings)
+test-quick:
+	$(MAKE) test-unit
+	$(MAKE) test-e2e T="$(QUICK_TESTS) -m 'not slow'"
 
 build-packages:
 	@sh scripts/packages $(BUILD_PACKAGES)
@@ -55,6 +61,7 @@ lint: build-packages
 	@nvcc=$$($(PYTHON) tests/lab.py toolkit 13.2) && printf '%s\n' $(TIDY_FILES) | xargs -P $(JOBS) -I FILE \
 	    clang-tidy --quiet FILE -- $(DRIVER_FLAGS) -fno-caret-diagnostics \
 	    -isystem shims/compat/root/include -isystem "$${nvcc%/bin/nvcc}"/targets/*/include
+	@$(MAKE) -s -j$(JOBS) all && sh scripts/check-no-io $(BUILD)/objects
 	shellcheck $(SHELL_FILES)
 	"$$($(PYTHON) tests/lab.py conda actionlint actionlint)/bin/actionlint" .github/workflows/*.yml
 	$(PYTHON) -m ruff check tests

@@ -1,6 +1,5 @@
 """Real toolkits, compilers and tools for the tests. Each is installed when first asked for."""
 
-import asyncio
 import fcntl
 import functools
 import os
@@ -10,8 +9,6 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
-
-import rattler
 
 ROOT = Path(__file__).resolve().parent.parent
 LAB = Path(os.environ["NVCCW_TEST_LAB"])  # set by scripts/python
@@ -44,13 +41,12 @@ def folder(name, fill):
 
 def conda(name, *specs):
     """A prefix that holds packages from conda-forge."""
+    script = ROOT / "tests/conda_install.py"
 
-    async def install(prefix):
-        system = rattler.VirtualPackage.detect()
-        records = await rattler.solve(["conda-forge"], list(specs), virtual_packages=system)
-        await rattler.install(records, prefix, cache_dir=LAB / "packages", show_progress=False)
+    def install(prefix):
+        subprocess.run([sys.executable, script, prefix, LAB / "packages", *specs], check=True)
 
-    return folder(name, lambda prefix: asyncio.run(install(prefix)))
+    return folder(name, install)
 
 
 def pip(name, *args):

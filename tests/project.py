@@ -27,7 +27,7 @@ if sys.argv[1:] == ["--version"]:
 
 
 def slow(*values):
-    """A row of parameters that only `make test-slow` runs."""
+    """A row of parameters that `make test-quick` leaves out."""
     return pytest.param(*values, marks=pytest.mark.slow)
 
 

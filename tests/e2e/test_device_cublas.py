@@ -194,6 +194,13 @@ def test_the_define_asks_for_the_library(project):
     assert "-rdc=true" in planned(project, "-DNVCCW_DEVICE_CUBLAS", "k.cu")
 
 
+def test_a_call_is_found_in_a_large_file_and_behind_many_folders(project):
+    project.use(project.recorder("13.0")).write("inc/solve.h", CREATE + " " * (1 << 20))
+    project.write("k.cu", '#include <stdio.h>\n#include "solve.h"\n')
+    folders = [f"-Iother{number}" for number in range(100)]
+    assert "-rdc=true" in planned(project, *folders, "-Iinc", "k.cu")
+
+
 def test_sources_that_cannot_be_scanned_are_left_to_nvcc(project):
     project.use(project.recorder("13.0"))
     os.mkfifo(project.path / "pipe.h")
@@ -202,10 +209,9 @@ def test_sources_that_cannot_be_scanned_are_left_to_nvcc(project):
     includes = "".join(f'#include "{name}"\n' for name in ("pipe.h", "loop.h", "self.h", ".", ""))
     project.write("odd.cu", f"// cublas\n{includes}{KERNEL}")
     project.write("wide.cu", CREATE.encode("utf-16"))
-    project.write("large.cu", CREATE + " " * (256 << 10))
     project.write("over.cu", '#include "vast.h"\n' + CREATE)
     project.write("vast.h", " " * (4 << 20))
-    for name in "odd.cu", "wide.cu", "large.cu", "over.cu", "absent.cu":
+    for name in "odd.cu", "wide.cu", "over.cu", "absent.cu":
         assert project.nvccw("-c", name).succeeds().said == ""
         assert last_line(project) == f"-c {name}"
 

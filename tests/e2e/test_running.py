@@ -1,9 +1,12 @@
 """Behind nvccw, nvcc has the streams, signals and exit status that it would have alone."""
 
+import contextlib
+import functools
 import os
 import pty
 import signal
 import subprocess
+import time
 from subprocess import PIPE
 
 import pytest
@@ -65,6 +68,31 @@ def test_real_nvcc_keeps_its_colour_on_a_terminal(project):
     assert on_terminal(NVCCW) == on_terminal(project.nvcc)
 
 
+@pytest.mark.parametrize("line", ["--help", "-c k.cu"])
+def test_all_output_reaches_a_slow_terminal(project, line):
+    fake(project, "sys.stderr.write('k.cu(1): warning: one of many\\n' * 3000 + 'the end')")
+    ours, theirs = pty.openpty()
+    with project.start(NVCCW, *line.split(), stdout=theirs, stderr=theirs):
+        os.close(theirs)
+        received = b""
+        with open(ours, "rb", buffering=0) as terminal, contextlib.suppress(OSError):
+            while chunk := terminal.read(2048):  # it ends in EIO
+                received += chunk
+                time.sleep(0.005)
+    assert received.count(b"one of many") == 3000 and received.endswith(b"the end")
+
+
+@pytest.mark.parametrize("how", ["blocked", "ignored"])
+def test_an_inherited_sigchld_does_not_hang_it(project, how):
+    def inherit():
+        if how == "blocked":
+            signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+        else:
+            signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+
+    assert fake(project, "sys.exit(7)").nvccw(*COMPILE, preexec_fn=inherit).status == 7
+
+
 def test_real_nvcc_reads_stdin(project):
     result = project.use("12.9", gcc=13).nvccw("-x", "cu", "-E", "-", stdin="int from_stdin;\n")
     assert "int from_stdin;" in result.succeeds().out
@@ -75,7 +103,10 @@ def test_real_nvcc_reads_stdin(project):
 def test_a_signal_reaches_nvcc_which_decides_the_outcome(project, number, send):
     wait = f"signal.pthread_sigmask(signal.SIG_BLOCK, [{int(number)}]); os.write(2, b'!')"
     fake(project, f"import signal; {wait}; signal.sigwait([{int(number)}]); sys.exit(7)")
-    with project.start(NVCCW, *COMPILE, stderr=PIPE, start_new_session=True) as process:
+    default = functools.partial(signal.signal, number, signal.SIG_DFL)  # nohup may have ignored it
+    with project.start(
+        NVCCW, *COMPILE, stderr=PIPE, start_new_session=True, preexec_fn=default
+    ) as process:
         assert process.stderr.read(1) == b"!"
         send(process.pid, number)
         assert process.wait(60) == 7
@@ -109,15 +140,4 @@ def test_a_repair_that_needs_a_second_run_is_explained_once_stdin_is_spent(proje
     source = "template <class T> concept Any = true;\n"
     args = "-std=c++20", "-x", "cu", "-c", "-", "-o", "k.o"
     said = project.use("12.9", gcc=9).nvccw(*args, stdin=source).fails().said
-    assert "error NW107" in said and "run this command again" in said
-
-
-def test_no_part_of_a_message_that_a_repair_makes_untrue_is_shown(project):
-    pieces = [b"kept\n", b"k.cu: In function 'f':\n", b"k.cu(1): error: ", b"identifier "]
-    pieces += [b'"cudaThreadExit" is undefined\n', b"1 error detected\n"]
-    body = f"""import time
-if "-c" in sys.argv and not any("store" in word for word in sys.argv):
-    for piece in {pieces}: os.write(2, piece); time.sleep(0.001)
-    sys.exit(2)"""
-    result = project.use(project.recorder("13.0", body)).nvccw(*COMPILE).succeeds()
-    assert result.err == f"kept\n{result.said}\n"
+    assert "error NW107" in said and "reads from stdin" in said

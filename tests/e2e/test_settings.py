@@ -1,5 +1,6 @@
 """Settings: where they come from, and files as people save them."""
 
+import json
 import os
 
 import lab
@@ -30,6 +31,19 @@ def test_the_stronger_source_wins(project):
     project.write("src/nvccw.ini", f"nvcc = {inner}")
     assert release(project, cwd="src") == ("93.0", "")
     assert release(project, cwd="src", env={"NVCCW_NVCC": variable}) == ("94.0", "")
+
+
+def test_an_empty_value_gives_the_default_back(project):
+    def settings():
+        found = json.loads(project.nvccw("doctor", "--json").out)["settings"]
+        return {setting["name"]: setting["value"] for setting in found}
+
+    defaults = settings()
+    assert defaults["mode"] == "repair" and {"cache_dir", "data_dir"} <= set(defaults)
+    weaker = "mode = off\ncache_dir = a\ndata_dir = b\nskip = comma\nquiet = true\n"
+    project.write(project.base / "home/.config/nvccw/nvccw.ini", weaker)
+    project.write("nvccw.ini", "mode =\ncache_dir = ''\ndata_dir =\nskip =\nquiet = ; none\n")
+    assert settings() == defaults
 
 
 def test_a_relative_path_starts_from_its_file(project):
