@@ -8,8 +8,8 @@
 #include <cublas_v2.h>
 #include <math.h>
 
-// ENTRY begins a cuBLAS routine. nvcc's host pass would export a dummy under the routine's name,
-// and that would replace NVIDIA's, so there it is an unused function of our own namespace.
+// ENTRY begins a cuBLAS routine. nvcc's host pass would export a stub under the routine's name,
+// which would replace NVIDIA's. So in that pass the routine is an unused function in our namespace.
 #if defined(__CUDA_ARCH__) || !defined(__CUDACC__)
 #define ENTRY extern "C" __host__ __device__
 #else
@@ -110,7 +110,7 @@ template <class T> INLINE T times_plus(T a, T b, T c)
         return a * b + c;
 }
 
-// A real factor scales each part alone, so that an infinity does not spoil the other part.
+// A real factor scales each part alone, so that an infinity does not make the other part NaN.
 template <class T> INLINE T times(T factor, T a)
 {
     if (imag(factor) == 0)

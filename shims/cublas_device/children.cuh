@@ -1,7 +1,7 @@
 // Waiting for a block's child kernels, which CUDA 12 no longer offers.
 //
-// Each launch is counted in a ledger under the launching block's id, and is followed in its stream
-// by a marker kernel that counts it off again.
+// Each launch is counted in a hash table under the launching block's id. It is followed in its
+// stream by a marker kernel, which decrements the count.
 #pragma once
 
 #include "handles.cuh"
@@ -13,13 +13,13 @@ __device__ unsigned nvccw_child_wait_ms = 5000;
 namespace nvccw
 {
 
-// An entry is the top of a block's id and a count. With a count of 0 anyone may take it.
-constexpr unsigned LEDGER_SIZE = 1 << 16;
+// An entry is the high bits of a block's id, and a count. An entry whose count is 0 is free.
+constexpr unsigned CHILD_COUNTS = 1 << 16;
 constexpr Word COUNT_BITS = (1 << 20) - 1;
-__device__ Word ledger[LEDGER_SIZE];
-__device__ unsigned ledger_reach; // how many entries the longest search for a place has looked at
+__device__ Word child_counts[CHILD_COUNTS];
+__device__ unsigned child_counts_probes; // the length of the longest search for a free entry
 
-__device__ unsigned waiters[LEDGER_SIZE]; // the threads that wait on each entry
+__device__ unsigned waiters[CHILD_COUNTS]; // the threads that wait on each entry
 __device__ unsigned children_finished, blocks_waiting;
 __device__ Word stalled_grid = ~Word(0);
 
@@ -30,36 +30,36 @@ INLINE bool counts_for(Word entry, Word block)
 
 // CUDA does not promise that a child runs while its parent does: if waiting blocks fill the GPU,
 // it never will. So a wait ends when no child at all has finished for too long.
-class Patience
+class WaitTimeout
 {
-    unsigned &company;
-    unsigned finished = fresh(children_finished);
+    unsigned &entry_waiters;
+    unsigned finished = load_volatile(children_finished);
     Word since = now_ns();
 
     static INLINE Word limit_ns()
     {
         Word usual = nvccw_child_wait_ms * Word(1000000);
-        if (fresh(stalled_grid) == grid_id())
-            return usual / 500; // or each wave of blocks would add a whole wait
-        Word crowd = most<Word>(grid_blocks(), fresh(blocks_waiting));
-        return 2 * crowd >= multiprocessors() ? usual : usual * 120;
+        if (load_volatile(stalled_grid) == grid_id())
+            return usual / 500; // or each wave of blocks would wait the full time again
+        Word blocks = most<Word>(grid_blocks(), load_volatile(blocks_waiting));
+        return 2 * blocks >= multiprocessors() ? usual : usual * 120;
     }
 
   public:
-    INLINE explicit Patience(const Word *entry) : company(waiters[entry - ledger])
+    INLINE explicit WaitTimeout(const Word *entry) : entry_waiters(waiters[entry - child_counts])
     {
-        if (atomicAdd(&company, 1) == 0)
+        if (atomicAdd(&entry_waiters, 1) == 0)
             atomicAdd(&blocks_waiting, 1);
     }
-    INLINE ~Patience()
+    INLINE ~WaitTimeout()
     {
-        if (atomicSub(&company, 1) == 1)
+        if (atomicSub(&entry_waiters, 1) == 1)
             atomicSub(&blocks_waiting, 1);
     }
-    OUTLINE bool lasts()
+    OUTLINE bool keep_waiting()
     {
-        rest(200);
-        if (unsigned count = fresh(children_finished); count != finished) {
+        sleep_ns(200);
+        if (unsigned count = load_volatile(children_finished); count != finished) {
             finished = count;
             since = now_ns();
         }
@@ -80,18 +80,18 @@ __global__ void __launch_bounds__(1) marker(Word *entry)
     atomicAdd(&children_finished, 1);
 }
 
-// Returns the entry that counts one more child of this block, or null if the ledger is full.
+// Returns the entry that counts one more child of this block, or null if the table is full.
 INLINE Word *count_child()
 {
     Word block = block_id();
-    for (unsigned probe = 0; probe < LEDGER_SIZE;) {
-        Word *entry = &ledger[(block + probe) % LEDGER_SIZE];
-        Word seen = fresh(*entry);
+    for (unsigned probe = 0; probe < CHILD_COUNTS;) {
+        Word *entry = &child_counts[(block + probe) % CHILD_COUNTS];
+        Word seen = load_volatile(*entry);
         if ((seen & COUNT_BITS) && !counts_for(seen, block)) {
             probe++;
         } else if (atomicCAS(entry, seen, (block & ~COUNT_BITS) + (seen & COUNT_BITS) + 1) ==
                    seen) {
-            atomicMax(&ledger_reach, probe + 1);
+            atomicMax(&child_counts_probes, probe + 1);
             __threadfence();
             return entry;
         }
@@ -103,21 +103,21 @@ INLINE Word *count_child()
 static OUTLINE void follow_with_marker(Word *entry, cudaStream_t stream)
 {
     auto fill = [=](void *parameters) { *(Word **)parameters = entry; };
-    Patience patience(entry);
-    while (!launch((const void *)marker, 1, 1, stream, fill) && patience.lasts())
+    WaitTimeout timeout(entry);
+    while (!launch((const void *)marker, 1, 1, stream, fill) && timeout.keep_waiting())
         ;
 }
 
 // Calls `enqueue`, which puts work in `stream`, and counts that work.
 template <class Enqueue> INLINE cudaError_t track(cudaStream_t &stream, Enqueue enqueue)
 {
-    if (stream == cudaStreamTailLaunch) // runs after this grid: not ours to wait for
+    if (stream == cudaStreamTailLaunch) // it runs after this grid, so we cannot wait for it
         return enqueue();
-    // Nothing can follow a fire-and-forget launch, but a stream of its own means the same.
+    // No marker can follow a fire-and-forget launch. A launch in a new stream is equivalent.
     bool own_stream = stream == cudaStreamFireAndForget;
     auto create = [&] { return cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking); };
     if (own_stream)
-        if (cudaError_t error = in_turn(create))
+        if (cudaError_t error = one_lane_at_a_time(create))
             return error;
     Word *entry = count_child();
     cudaError_t error = entry ? enqueue() : cudaErrorLaunchPendingCountExceeded;
@@ -126,25 +126,27 @@ template <class Enqueue> INLINE cudaError_t track(cudaStream_t &stream, Enqueue 
     else if (entry)
         atomicAdd(entry, ~Word(0));
     if (own_stream)
-        in_turn([&] { return cudaStreamDestroy(stream); });
+        one_lane_at_a_time([&] { return cudaStreamDestroy(stream); });
     return error;
 }
 
 #define TRACKED(name, parameters, arguments)                                                       \
     extern "C" __device__ cudaError_t nvccw_##name parameters                                      \
     {                                                                                              \
-        return track(s, [&] { return in_turn([&] { return __cudaCDP2##name arguments; }); });      \
+        return track(                                                                              \
+            s, [&] { return one_lane_at_a_time([&] { return __cudaCDP2##name arguments; }); });    \
     }
 NVCCW_STREAM_WORK(TRACKED)
 
 extern "C" __device__ void *nvccw_begin_launch(void *kernel, dim3 grid, dim3 block, unsigned shared)
 {
-    return in_turn([&] { return cudaGetParameterBufferV2(kernel, grid, block, shared); });
+    return one_lane_at_a_time(
+        [&] { return cudaGetParameterBufferV2(kernel, grid, block, shared); });
 }
 
 extern "C" __device__ void *nvccw_get_parameters(size_t alignment, size_t size)
 {
-    return in_turn([&] { return cudaGetParameterBuffer(alignment, size); });
+    return one_lane_at_a_time([&] { return cudaGetParameterBuffer(alignment, size); });
 }
 
 // Counts whatever `stream` holds as one more child.
@@ -167,11 +169,11 @@ extern "C" __device__ cudaError_t nvccw_wait_for_children(void)
     if (UNCOUNTED_LAUNCHES && (count_stream(nullptr) || count_stream(cudaStreamPerThread)))
         return cudaErrorLaunchPendingCountExceeded;
     Word block = block_id();
-    for (unsigned probe = 0, reach = ledger_reach; probe < reach; probe++) {
-        const Word &entry = ledger[(block + probe) % LEDGER_SIZE];
-        if (counts_for(fresh(entry), block))
-            for (Patience patience(&entry); counts_for(fresh(entry), block);)
-                if (!patience.lasts())
+    for (unsigned probe = 0, probes = child_counts_probes; probe < probes; probe++) {
+        const Word &entry = child_counts[(block + probe) % CHILD_COUNTS];
+        if (counts_for(load_volatile(entry), block))
+            for (WaitTimeout timeout(&entry); counts_for(load_volatile(entry), block);)
+                if (!timeout.keep_waiting())
                     return cudaErrorLaunchTimeout;
     }
     __threadfence();

@@ -1,4 +1,4 @@
-// Read before a source that calls cuBLAS in device code: nvcc -rdc=true -include cublas_device.h.
+// For a source that calls cuBLAS in device code: nvcc -rdc=true -include cublas_device.h.
 // Host code is not affected: its calls still go to NVIDIA's libraries.
 #ifndef NVCCW_CUBLAS_DEVICE_H
 #define NVCCW_CUBLAS_DEVICE_H
@@ -12,7 +12,7 @@
 #undef CUBLASWINAPI
 #define CUBLASWINAPI __host__ __device__
 
-// How long a crowded GPU may finish no child kernel before those who wait for one give up.
+// On a full GPU, a wait for child kernels fails if none has finished for this long.
 extern __device__ unsigned nvccw_child_wait_ms;
 
 extern "C" __device__ cudaError_t nvccw_wait_for_children(void);
@@ -56,9 +56,9 @@ extern "C" __device__ cudaError_t nvccw_wait_for_children(void);
 
 #ifndef NVCCW_CUBLAS_LIBRARY
 
-// To wait for a block's children we must know of them. <<<>>> ends in these entry points, so an
-// inline definition sends this file's launches through the library, which counts them, and keeps
-// them clear of its own.
+// To wait for a block's children, the library must count their launches. <<<>>> calls these entry
+// points, so inline definitions send this file's launches through the library. That also stops them
+// from entering the device runtime at the same time as the library's own launches.
 #ifdef __CUDA_ARCH__
 #define NVCCW_DIVERT(name, parameters, arguments)                                                  \
     extern "C" __device__ cudaError_t nvccw_##name parameters;                                     \

@@ -7,8 +7,8 @@ namespace nvccw
 {
 
 // out = alpha a + beta b. A view without data is left out.
-template <class T> struct Combine : Light<T> {
-    using Pair = typename Light<T>::Pair;
+template <class T> struct Combine : ElementwiseOp<T> {
+    using Pair = typename ElementwiseOp<T>::Pair;
     View<T> a, b, out;
     T alpha, beta;
 
@@ -35,8 +35,8 @@ template <class T> INLINE void rescale(T alpha, View<T> a, int rows, int columns
 }
 
 // out = alpha x y, or out += alpha x y.
-template <class T> struct Product : Light<T> {
-    using Pair = typename Light<T>::Pair;
+template <class T> struct Product : ElementwiseOp<T> {
+    using Pair = typename ElementwiseOp<T>::Pair;
     View<T> x, y, out;
     T alpha;
     bool adds;
@@ -56,8 +56,8 @@ template <class T> struct Product : Light<T> {
 };
 
 // (x, y) = (xx x + xy y, yx x + yy y), or with `swaps` (y, x).
-template <class T> struct Rotate : Light<T> {
-    using Pair = typename Light<T>::Pair;
+template <class T> struct Rotate : ElementwiseOp<T> {
+    using Pair = typename ElementwiseOp<T>::Pair;
     View<T> x, y;
     bool swaps;
     T xx, xy, yx, yy;

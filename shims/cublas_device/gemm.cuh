@@ -84,7 +84,7 @@ template <class T> INLINE void multiply_alone(const Gemm<T> &g)
 }
 
 // Products of one shape. As an op for map(), element (e, index) is one number of one product.
-template <class T> struct GemmBatch : Heavy {
+template <class T> struct GemmBatch : PerThreadOp {
     Gemm<T> first;
     Series<T> a, b, c;
     int count;

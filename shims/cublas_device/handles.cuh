@@ -17,7 +17,7 @@ struct Settings {
 
 constexpr unsigned RECORDS = 1 << 19, MOST_PROBES = 256;
 __device__ Settings records[RECORDS];
-__device__ unsigned records_reach; // how many records the longest search for a place has looked at
+__device__ unsigned records_probes; // the length of the longest search for a free record
 
 #ifdef __CUDACC__
 INLINE Word unique_number()
@@ -30,7 +30,7 @@ INLINE bool take(Settings &record, unsigned owner, unsigned probes)
     unsigned before = atomicCAS(&record.owner, 0, owner);
     if (before && before != owner)
         return false;
-    atomicMax(&records_reach, probes);
+    atomicMax(&records_probes, probes);
     __threadfence();
     return true;
 }
@@ -46,7 +46,7 @@ INLINE bool take(Settings &record, unsigned owner, unsigned probes)
     if (record.owner)
         return false;
     record.owner = owner;
-    records_reach = most(records_reach, probes);
+    records_probes = most(records_probes, probes);
     return true;
 }
 
@@ -59,8 +59,9 @@ static OUTLINE Settings *find_settings(cublasHandle_t handle, bool create)
 {
     Word hash = mix(0, Word(handle));
     unsigned owner = unsigned(hash >> 32) | 1;
-    for (unsigned probe = 0; probe < records_reach; probe++)
-        if (Settings &record = records[(hash + probe) % RECORDS]; fresh(record.owner) == owner)
+    for (unsigned probe = 0; probe < records_probes; probe++)
+        if (Settings &record = records[(hash + probe) % RECORDS];
+            load_volatile(record.owner) == owner)
             return &record;
     for (unsigned probe = 0; create && probe < MOST_PROBES; probe++)
         if (Settings &record = records[(hash + probe) % RECORDS]; take(record, owner, probe + 1))
@@ -102,7 +103,7 @@ ENTRY cublasStatus_t cublasDestroy_v2(cublasHandle_t handle)
 {
     if (!handle)
         return CUBLAS_STATUS_NOT_INITIALIZED;
-    if (Settings *settings = records_reach ? find_settings(handle, false) : nullptr) {
+    if (Settings *settings = records_probes ? find_settings(handle, false) : nullptr) {
         *settings = {settings->owner, 0, 0, 0, nullptr};
         __threadfence();
         settings->owner = 0;

@@ -7,51 +7,51 @@
 namespace nvccw
 {
 
-// Few, so that our launches leave the queue to the user's.
+// Few, so that our launches leave room in the launch queue for the user's.
 constexpr unsigned JOBS = 64;
 __device__ Job jobs[JOBS];
 
 constexpr unsigned CANCELLED = 1u << 31; // as a count of claimed tiles, more than any job has
 
-INLINE Job *hire(Crew crew, const void *task, unsigned task_size, Word deadline)
+INLINE Job *launch_workers(WorkerGrid grid, const void *task, unsigned task_size, Word deadline)
 {
     unsigned pause_ns = 100;
     for (Word turn = mix(block_id(), threadIdx.x); now_ns() < deadline; turn++) {
         Job *job = &jobs[turn % JOBS];
-        if (!fresh(job->users) && !atomicCAS(&job->users, 0, crew.blocks + 1)) {
+        if (!load_volatile(job->users) && !atomicCAS(&job->users, 0, grid.blocks + 1)) {
             job->claimed = job->done = job->finished = 0;
             __threadfence();
             auto fill = [=](void *parameters) {
-                auto *order = (Order<unsigned> *)parameters;
-                order->job = job;
-                order->tiles = crew.tiles;
+                auto *arguments = (WorkerArguments<unsigned> *)parameters;
+                arguments->job = job;
+                arguments->tiles = grid.tiles;
                 for (unsigned i = 0; i < task_size / sizeof(Word); i++)
-                    ((Word *)&order->task)[i] = ((const Word *)task)[i];
+                    ((Word *)&arguments->task)[i] = ((const Word *)task)[i];
             };
-            if (launch(crew.kernel, crew.blocks, crew.threads, cudaStreamFireAndForget, fill))
+            if (launch(grid.kernel, grid.blocks, grid.threads, cudaStreamFireAndForget, fill))
                 return job;
             atomicExch(&job->users, 0);
         }
-        rest(pause_ns);
+        sleep_ns(pause_ns);
         pause_ns = least(2 * pause_ns, 100000u);
     }
     return nullptr;
 }
 
-OUTLINE bool run_job(Crew crew, const void *task, unsigned task_size, float patience_ns,
+OUTLINE bool run_job(WorkerGrid grid, const void *task, unsigned task_size, float timeout_ns,
                      void *answer, unsigned answer_size)
 {
-    constexpr float LEAST_PATIENCE_NS = 50000; // workers need some time even on an idle GPU
-    Word deadline = now_ns() + Word(most(patience_ns, LEAST_PATIENCE_NS));
-    Job *job = hire(crew, task, task_size, deadline);
+    constexpr float LEAST_TIMEOUT_NS = 50000; // workers need some time even on an idle GPU
+    Word deadline = now_ns() + Word(most(timeout_ns, LEAST_TIMEOUT_NS));
+    Job *job = launch_workers(grid, task, task_size, deadline);
     if (!job)
         return false;
-    while (!fresh(job->claimed) && now_ns() < deadline)
-        rest(100);
+    while (!load_volatile(job->claimed) && now_ns() < deadline)
+        sleep_ns(100);
     bool begun = atomicCAS(&job->claimed, 0, CANCELLED) != 0;
     if (begun) {
-        while (!fresh(job->finished))
-            rest(100);
+        while (!load_volatile(job->finished))
+            sleep_ns(100);
         __threadfence();
         if (answer) {
             memcpy(answer, job->scratch, answer_size);

@@ -7,7 +7,7 @@ namespace nvccw
 ENTRY Status NAME(gemv_v2)(Handle h, Operation op, int m, int n, const T *alpha, const T *a,
                            int lda, const T *x, int incx, const T *beta, T *y, int incy)
 {
-    ADMIT(h, known(op) && fits(m, n, lda) && incx && incy, m == 0 || n == 0);
+    BEGIN_CALL(h, known(op) && fits(m, n, lda) && incx && incy, m == 0 || n == 0);
     NEED(alpha && beta);
     int rows = op == CUBLAS_OP_N ? m : n, length = op == CUBLAS_OP_N ? n : m;
     View<T> in = vector(x, length, incx), out = vector(y, rows, incy);
@@ -18,7 +18,7 @@ ENTRY Status NAME(gemv_v2)(Handle h, Operation op, int m, int n, const T *alpha,
 ENTRY Status NAME(trsv_v2)(Handle h, Fill fill, Operation op, cublasDiagType_t diagonal, int n,
                            const T *a, int lda, T *x, int incx)
 {
-    ADMIT(h, either(fill) && either(diagonal) && fits(n, n, lda, op) && incx, n == 0);
+    BEGIN_CALL(h, either(fill) && either(diagonal) && fits(n, n, lda, op) && incx, n == 0);
     bool lower = (fill == CUBLAS_FILL_MODE_LOWER) == (op == CUBLAS_OP_N);
     solve(triangle(matrix(a, lda, op), vector(x, n, incx), n, lower, diagonal == CUBLAS_DIAG_UNIT),
           1);
@@ -28,7 +28,7 @@ ENTRY Status NAME(trsv_v2)(Handle h, Fill fill, Operation op, cublasDiagType_t d
 static INLINE Status ger(Handle h, int m, int n, const T *alpha, View<T> x, View<T> y, T *a,
                          int lda)
 {
-    ADMIT(h, fits(m, n, lda) && x.down && y.down, m == 0 || n == 0);
+    BEGIN_CALL(h, fits(m, n, lda) && x.down && y.down, m == 0 || n == 0);
     NEED(alpha);
     if (!equals(*alpha, 0))
         map(Product<T>{{}, x, y.transposed(), matrix(a, lda), *alpha, true}, m, n);
@@ -39,7 +39,7 @@ static INLINE Status symmetric(Handle h, Fill fill, bool hermitian, int n, int w
                                const T *alpha, View<T> a, View<T> x, const T *beta, View<T> y,
                                bool valid)
 {
-    ADMIT(h, valid && either(fill) && x.down && y.down, n == 0);
+    BEGIN_CALL(h, valid && either(fill) && x.down && y.down, n == 0);
     NEED(alpha && beta);
     if (fill == CUBLAS_FILL_MODE_UPPER)
         a = {a.data, a.across, a.down, hermitian};

@@ -10,9 +10,9 @@ static INLINE Gemm<T> product(View<T> a, View<T> b, View<T> c, T alpha, T beta, 
     return {a, b, c, k ? alpha : T{}, beta, m, n, equals(alpha, 0) ? 0 : k, fill};
 }
 
-#define ADMIT_GEMM(count)                                                                          \
-    ADMIT(h, fits(m, k, lda, op_a) && fits(k, n, ldb, op_b) && fits(m, n, ldc) && count >= 0,      \
-          m == 0 || n == 0 || count == 0);                                                         \
+#define BEGIN_GEMM(count)                                                                          \
+    BEGIN_CALL(h, fits(m, k, lda, op_a) && fits(k, n, ldb, op_b) && fits(m, n, ldc) && count >= 0, \
+               m == 0 || n == 0 || count == 0);                                                    \
     NEED(alpha &&beta)
 
 #define GEMM(a, b, c)                                                                              \
@@ -23,7 +23,7 @@ ENTRY Status NAME(gemm_v2)(Handle h, Operation op_a, Operation op_b, int m, int 
                            const T *alpha, const T *a, int lda, const T *b, int ldb, const T *beta,
                            T *c, int ldc)
 {
-    ADMIT_GEMM(1);
+    BEGIN_GEMM(1);
     multiply_inline(GEMM(a, b, c));
     return OK;
 }
@@ -32,7 +32,7 @@ ENTRY Status NAME(gemmBatched)(Handle h, Operation op_a, Operation op_b, int m, 
                                const T *alpha, const T *const a[], int lda, const T *const b[],
                                int ldb, const T *beta, T *const c[], int ldc, int count)
 {
-    ADMIT_GEMM(count);
+    BEGIN_GEMM(count);
     multiply(GemmBatch<T>{{}, GEMM(nullptr, nullptr, nullptr), {a, 0}, {b, 0}, {c, 0}, count});
     return OK;
 }
@@ -42,7 +42,7 @@ ENTRY Status NAME(gemmStridedBatched)(Handle h, Operation op_a, Operation op_b, 
                                       const T *b, int ldb, Long stride_b, const T *beta, T *c,
                                       int ldc, Long stride_c, int count)
 {
-    ADMIT_GEMM(count);
+    BEGIN_GEMM(count);
     multiply(
         GemmBatch<T>{{}, GEMM(a, b, c), {{}, stride_a}, {{}, stride_b}, {{}, stride_c}, count});
     return OK;
@@ -51,7 +51,7 @@ ENTRY Status NAME(gemmStridedBatched)(Handle h, Operation op_a, Operation op_b, 
 ENTRY Status NAME(syrk_v2)(Handle h, Fill fill, Operation op, int n, int k, const T *alpha,
                            const T *a, int lda, const T *beta, T *c, int ldc)
 {
-    ADMIT(h, either(fill) && fits(n, k, lda, op) && fits(n, n, ldc), n == 0);
+    BEGIN_CALL(h, either(fill) && fits(n, k, lda, op) && fits(n, n, ldc), n == 0);
     NEED(alpha && beta);
     View<T> left = matrix(a, lda, op == CUBLAS_OP_N ? op : CUBLAS_OP_T);
     multiply(product(left, left.transposed(), matrix(c, ldc), *alpha, *beta, n, n, k, fill));
@@ -65,7 +65,7 @@ ENTRY Status NAME(trsm_v2)(Handle h, cublasSideMode_t side, Fill fill, Operation
     bool left = side == CUBLAS_SIDE_LEFT;
     int order = left ? m : n;
     bool valid = either(side) && either(fill) && either(diagonal);
-    ADMIT(h, valid && fits(order, order, lda, op) && fits(m, n, ldb), m == 0 || n == 0);
+    BEGIN_CALL(h, valid && fits(order, order, lda, op) && fits(m, n, ldb), m == 0 || n == 0);
     NEED(alpha);
     T scale = *alpha;
     View<T> system = matrix(a, lda, op), x = matrix(b, ldb);
@@ -84,7 +84,7 @@ ENTRY Status NAME(geam)(Handle h, Operation op_a, Operation op_b, int m, int n, 
                         const T *a, int lda, const T *beta, const T *b, int ldb, T *c, int ldc)
 {
     bool valid = fits(m, n, lda, op_a) && fits(m, n, ldb, op_b) && fits(m, n, ldc);
-    ADMIT(h, valid, m == 0 || n == 0);
+    BEGIN_CALL(h, valid, m == 0 || n == 0);
     NEED(alpha && beta);
     // In place, an operand must lie exactly on the result.
     NEED(a != c || (op_a == CUBLAS_OP_N && lda == ldc));
@@ -98,7 +98,7 @@ ENTRY Status NAME(geam)(Handle h, Operation op_a, Operation op_b, int m, int n, 
 ENTRY Status NAME(dgmm)(Handle h, cublasSideMode_t side, int m, int n, const T *a, int lda,
                         const T *x, int incx, T *c, int ldc)
 {
-    ADMIT(h, either(side) && fits(m, n, lda) && fits(m, n, ldc), m == 0 || n == 0);
+    BEGIN_CALL(h, either(side) && fits(m, n, lda) && fits(m, n, ldc), m == 0 || n == 0);
     View<T> scales =
         side == CUBLAS_SIDE_LEFT ? vector(x, m, incx) : vector(x, n, incx).transposed();
     map(Product<T>{{}, matrix(a, lda), scales, matrix(c, ldc), number<T>(1), false}, m, n);
@@ -114,7 +114,7 @@ static INLINE Factors<T> factors(int n, const T *const a[], int lda, Operation o
 ENTRY Status NAME(getrfBatched)(Handle h, int n, T *const a[], int lda, int *pivots, int *infos,
                                 int count)
 {
-    ADMIT(h, fits(n, n, lda) && count >= 0, n == 0 || count == 0);
+    BEGIN_CALL(h, fits(n, n, lda) && count >= 0, n == 0 || count == 0);
     factorise_all<T>({factors(n, a, lda, CUBLAS_OP_N, pivots, infos, count)});
     return OK;
 }
@@ -123,7 +123,7 @@ ENTRY Status NAME(getrsBatched)(Handle h, Operation op, int n, int columns, cons
                                 int lda, const int *pivots, T *const b[], int ldb, int *info,
                                 int count)
 {
-    ADMIT(h, info, false);
+    BEGIN_CALL(h, info, false);
     // Minus the position of the first bad argument, not counting the handle.
     *info = !known(op)         ? -1
             : n < 0            ? -2
@@ -143,7 +143,7 @@ ENTRY Status NAME(getrsBatched)(Handle h, Operation op, int n, int columns, cons
 ENTRY Status NAME(getriBatched)(Handle h, int n, const T *const a[], int lda, const int *pivots,
                                 T *const c[], int ldc, int *infos, int count)
 {
-    ADMIT(h, fits(n, n, lda) && fits(n, n, ldc) && count >= 0, n == 0 || count == 0);
+    BEGIN_CALL(h, fits(n, n, lda) && fits(n, n, ldc) && count >= 0, n == 0 || count == 0);
     Factors<T> lu = factors(n, a, lda, CUBLAS_OP_N, pivots, infos, count);
     solve_all<T>({lu, matrix<T>(nullptr, ldc), {c, 0}, false, 0}, n, true);
     return OK;

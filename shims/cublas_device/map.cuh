@@ -8,7 +8,7 @@ namespace nvccw
 {
 
 // The base of an op that moves a few numbers: workers load several elements before they store.
-template <class T> struct Light {
+template <class T> struct ElementwiseOp {
     static constexpr int THREADS = 256, BLOCKS_PER_SM = 4, UNROLL = 32 / sizeof(T);
     struct Pair {
         T first, second;
@@ -21,7 +21,7 @@ template <class T> struct Light {
 };
 
 // The base of an op whose element is a whole computation, all of it in store().
-struct Heavy {
+struct PerThreadOp {
     static constexpr int THREADS = 64, BLOCKS_PER_SM = 8, UNROLL = 1;
     static constexpr float STEP_NS = 30; // a multiplication whose operands come from memory
 
@@ -43,7 +43,7 @@ template <class Op> INLINE void map_here(const Op &op, int rows, int columns)
 // A tile is a strip of a few columns, with `lanes` threads, a power of two, down each.
 template <class Op> struct MapTask {
     static constexpr int THREADS = Op::THREADS, BLOCKS_PER_SM = Op::BLOCKS_PER_SM;
-    static constexpr bool CONCLUDES = false;
+    static constexpr bool HAS_FINAL_STEP = false;
     using Shared = int;
 
     Op op;
@@ -73,15 +73,15 @@ template <class Op> struct MapTask {
 };
 
 template <class Op>
-INLINE bool spread_map(const Op &op, unsigned rows, unsigned columns, float alone_ns)
+INLINE bool map_on_workers(const Op &op, unsigned rows, unsigned columns, float alone_ns)
 {
     constexpr unsigned THREADS = Op::THREADS, ROUND = THREADS * Op::UNROLL, AMPLE_TILES = 16384;
     unsigned lanes = power_of_two_within(least(rows, THREADS));
     unsigned groups = pieces(columns, THREADS / lanes);
     unsigned strip_rows = pieces(pieces(rows, pieces(AMPLE_TILES, groups)), ROUND) * ROUND;
     unsigned strips = pieces(rows, strip_rows);
-    return spread(MapTask<Op>{op, rows, columns, lanes, strip_rows, strips}, groups * strips,
-                  alone_ns);
+    return run_on_workers(MapTask<Op>{op, rows, columns, lanes, strip_rows, strips},
+                          groups * strips, alone_ns);
 }
 #endif
 
@@ -89,8 +89,8 @@ template <class Op> OUTLINE void map(const Op &op, int rows, int columns = 1)
 {
 #ifdef __CUDACC__
     float count = float(rows) * columns, alone_ns = op.element_ns() * count;
-    if (count > 1 && worth_a_job(alone_ns) && op.reachable() &&
-        spread_map(op, rows, columns, alone_ns))
+    if (count > 1 && is_faster_on_workers(alone_ns) && op.reachable() &&
+        map_on_workers(op, rows, columns, alone_ns))
         return;
 #endif
     map_here(op, rows, columns);

@@ -1,4 +1,4 @@
-// Chooses who computes a matrix product, and how.
+// Chooses whether the calling thread, its warp or a worker kernel computes a matrix product.
 #pragma once
 
 #include "gemm.cuh"
@@ -18,7 +18,7 @@ template <class T> INLINE bool reachable(Series<T> series, View<T> first, int co
 }
 
 // Returns false if the work is left to the caller.
-template <class T> OUTLINE bool spread_products(const GemmBatch<T> &batch, float alone_ns)
+template <class T> OUTLINE bool multiply_on_workers(const GemmBatch<T> &batch, float alone_ns)
 {
     const Gemm<T> &g = batch.first;
     if (!reachable(batch.c, g.c, batch.count) ||
@@ -26,9 +26,9 @@ template <class T> OUTLINE bool spread_products(const GemmBatch<T> &batch, float
         return false;
     constexpr int TOO_FEW_FOR_A_TILE = 400;
     if (batch.count > 1 && Long(g.m) * g.n < TOO_FEW_FOR_A_TILE)
-        return spread_map(batch, g.m * g.n, batch.count, alone_ns);
+        return map_on_workers(batch, g.m * g.n, batch.count, alone_ns);
     if (batch.count > 1 || g.fill != CUBLAS_FILL_MODE_FULL || least(g.m, g.n) > 1)
-        return spread_tiles(batch, alone_ns);
+        return multiply_in_tiles(batch, alone_ns);
     Gemm<T> one = batch.item(0);
     if (g.n > 1)
         one = one.transposed();
@@ -40,9 +40,10 @@ template <class T> OUTLINE bool spread_products(const GemmBatch<T> &batch, float
 template <class T> INLINE void multiply_inline(const Gemm<T> &g)
 {
 #ifdef __CUDACC__
-    if (worth_a_job(g.alone_ns()) && spread_products<T>({{}, g, {}, {}, {}, 1}, g.alone_ns()))
+    if (is_faster_on_workers(g.alone_ns()) &&
+        multiply_on_workers<T>({{}, g, {}, {}, {}, 1}, g.alone_ns()))
         return;
-    if (multiply_together(g))
+    if (multiply_in_warp(g))
         return;
 #endif
     multiply_alone(g);
@@ -57,7 +58,7 @@ template <class T> OUTLINE void multiply(const GemmBatch<T> &batch)
 {
 #ifdef __CUDACC__
     float alone_ns = batch.first.alone_ns() * batch.count;
-    if (worth_a_job(alone_ns) && spread_products(batch, alone_ns))
+    if (is_faster_on_workers(alone_ns) && multiply_on_workers(batch, alone_ns))
         return;
 #endif
     for (int index = 0; index < batch.count; index++)

@@ -1,5 +1,5 @@
 // Merges op.term(i, j) over j. reduce() returns the value of one row; reduce_rows() hands each
-// row's to op.finish(i, value). Workers merge in a fixed order, so their results repeat.
+// row's to op.finish(i, value). Workers merge in a fixed order, so results are reproducible.
 #pragma once
 
 #include "runtime.cuh"
@@ -23,7 +23,7 @@ template <class T> struct Sum {
 
 template <class Op> INLINE typename Op::Value reduce_here(const Op &op, int row, unsigned length)
 {
-    constexpr unsigned RUN = 1024; // a long sum would otherwise swamp its later terms
+    constexpr unsigned RUN = 1024; // one long sum would lose its later terms to rounding
     typename Op::Value total = {};
     for (unsigned first = 0; first < length; first += RUN) {
         typename Op::Value run = {};
@@ -63,7 +63,7 @@ struct RowLayout {
 template <class Op, bool SCALAR> struct ReduceTask {
     using Value = typename Op::Value;
     static constexpr int THREADS = RowLayout::THREADS, BLOCKS_PER_SM = 4;
-    static constexpr bool CONCLUDES = true;
+    static constexpr bool HAS_FINAL_STEP = true;
     using Shared = Value[THREADS];
 
     Op op;
@@ -120,10 +120,10 @@ template <class Op, bool SCALAR> struct ReduceTask {
         if (segments > 1)
             ((Value *)job.scratch)[segment * rows + row] = value;
         else
-            deliver(row, value, job);
+            store_result(row, value, job);
     }
 
-    INLINE void conclude(Shared &shared, Job &job) const
+    INLINE void final_step(Shared &shared, Job &job) const
     {
         RowLayout last = {power_of_two_within(THREADS / rows), true};
         for (unsigned first = 0; segments > 1 && first < rows; first += last.rows()) {
@@ -134,12 +134,12 @@ template <class Op, bool SCALAR> struct ReduceTask {
                 value = op.merge(value, ((const Value *)job.scratch)[s * rows + row]);
             value = merge_lanes(last, value, shared);
             if (row < rows && last.lane() == 0)
-                deliver(row, value, job);
+                store_result(row, value, job);
             __syncthreads();
         }
     }
 
-    INLINE void deliver(unsigned row, Value value, Job &job) const
+    INLINE void store_result(unsigned row, Value value, Job &job) const
     {
         if constexpr (SCALAR)
             *(Value *)job.scratch = value;
@@ -152,10 +152,10 @@ template <class Op, bool SCALAR> struct ReduceTask {
 template <class Op> OUTLINE typename Op::Value reduce(const Op &op, int length)
 {
 #ifdef __CUDACC__
-    if (float alone_ns = TERM_NS * length; worth_a_job(alone_ns) && op.reachable()) {
+    if (float alone_ns = TERM_NS * length; is_faster_on_workers(alone_ns) && op.reachable()) {
         ReduceTask<Op, true> task(op, 1, length, false);
         typename Op::Value value;
-        if (spread(task, task.segments, alone_ns, &value, sizeof value))
+        if (run_on_workers(task, task.segments, alone_ns, &value, sizeof value))
             return value;
     }
 #endif
@@ -166,9 +166,10 @@ template <class Op> OUTLINE typename Op::Value reduce(const Op &op, int length)
 template <class Op> OUTLINE void reduce_rows(const Op &op, int rows, int length)
 {
 #ifdef __CUDACC__
-    if (float alone_ns = TERM_NS * rows * (length + 2.f); worth_a_job(alone_ns) && op.reachable()) {
+    if (float alone_ns = TERM_NS * rows * (length + 2.f);
+        is_faster_on_workers(alone_ns) && op.reachable()) {
         ReduceTask<Op, false> task(op, rows, length, op.rows_adjacent());
-        if (spread(task, task.groups * task.segments, alone_ns))
+        if (run_on_workers(task, task.groups * task.segments, alone_ns))
             return;
     }
 #endif

@@ -17,9 +17,9 @@ using Fill = cublasFillMode_t;
 
 constexpr Status OK = CUBLAS_STATUS_SUCCESS;
 
-// Returns from a routine that may not run, or has nothing to do.
-#define ADMIT(handle, valid, empty)                                                                \
-    if (Status status = admit(handle, valid); status != OK || (empty))                             \
+// Returns from the routine if the call is invalid, or there is nothing to compute.
+#define BEGIN_CALL(handle, valid, empty)                                                           \
+    if (Status status = begin_call(handle, valid); status != OK || (empty))                        \
     return status
 
 // Scalars are needed only when there is something to do.

@@ -1,4 +1,5 @@
-// One translation unit for all that has no precision: each costs seconds in CUDA's headers.
+// All the code that does not depend on the precision. It is one translation unit, because each unit
+// takes seconds to parse CUDA's headers.
 #include "handles.cuh"
 #ifdef __CUDACC__
 #include "children.cuh"

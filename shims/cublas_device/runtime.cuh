@@ -1,4 +1,4 @@
-// What the routines of every precision share: the order of calls, and help from the whole GPU.
+// What the routines of every precision share: waiting for child kernels, and the worker kernels.
 #pragma once
 
 #include "base.cuh"
@@ -7,7 +7,7 @@ namespace nvccw
 {
 
 // Reads past the multiprocessor's cache.
-template <class N> INLINE N fresh(const N &word)
+template <class N> INLINE N load_volatile(const N &word)
 {
     return *(const volatile N *)&word;
 }
@@ -15,7 +15,7 @@ template <class N> INLINE N fresh(const N &word)
 #ifdef __CUDACC__
 
 // Zero until some block has launched a child kernel. See children.cuh.
-extern __device__ unsigned ledger_reach;
+extern __device__ unsigned child_counts_probes;
 
 // Whether the program has an object that launches kernels without cublas_device.h.
 #ifdef NVCCW_UNCOUNTED_LAUNCHES
@@ -47,8 +47,8 @@ INLINE unsigned power_of_two_within(unsigned limit)
 struct Job {
     static constexpr int SCRATCH_BYTES = 1 << 16, TURNS = 1024;
 
-    unsigned users;    // the caller and the blocks yet to leave; 0 when the job is free
-    unsigned claimed;  // tiles handed out
+    unsigned users;    // the caller and the blocks that have not exited; 0 when the job is free
+    unsigned claimed;  // tiles that a block has started
     unsigned done;     // tiles computed
     unsigned finished; // the result is in memory
     alignas(128) char scratch[SCRATCH_BYTES];
@@ -58,7 +58,7 @@ struct Job {
     INLINE void await_turn(unsigned index, unsigned turn)
     {
         if (threadIdx.x == 0) {
-            while (fresh(turns[index]) != turn)
+            while (load_volatile(turns[index]) != turn)
                 ;
             __threadfence();
         }
@@ -73,29 +73,29 @@ struct Job {
     }
 };
 
-struct Crew {
+struct WorkerGrid {
     const void *kernel;
     unsigned blocks, threads, tiles;
 };
 
 // A worker kernel's one parameter.
-template <class Task> struct Order {
+template <class Task> struct WorkerArguments {
     Job *job;
     unsigned tiles;
     alignas(16) Task task;
 };
 
-// Returns when the workers have done the whole task, with the start of the scratch in `answer`.
-// If none has begun within `patience_ns`, none ever will, and it returns false.
-__device__ bool run_job(Crew crew, const void *task, unsigned task_size, float patience_ns,
+// Returns when the workers have done the whole task, with the start of `scratch` in `answer`.
+// If no worker has begun within `timeout_ns`, it cancels the job and returns false.
+__device__ bool run_job(WorkerGrid grid, const void *task, unsigned task_size, float timeout_ns,
                         void *answer, unsigned answer_size);
 
 // Whether a kernel could read the list, and all that it points to.
 __device__ bool all_global(const void *const *list, int count);
 
 // Whether a job would beat `alone_ns`, the time that the calling thread needs. Launches are served
-// in turn, so the more threads seem to be calling, the more each should do for itself.
-INLINE bool worth_a_job(float alone_ns)
+// one at a time, so the threshold rises with the number of threads that seem to be calling.
+INLINE bool is_faster_on_workers(float alone_ns)
 {
     constexpr float ROUND_TRIP_NS = 16000, TURN_NS = 1000, MOST_CALLERS = 8192;
     if (alone_ns < ROUND_TRIP_NS)
@@ -104,16 +104,16 @@ INLINE bool worth_a_job(float alone_ns)
     return alone_ns > ROUND_TRIP_NS + TURN_NS * least(each_block * grid_blocks(), MOST_CALLERS);
 }
 
-// Any one block can do all the tiles, so a job that has begun ends, however full the GPU is.
+// Any one block can do all the tiles, so a job that has begun finishes even on a full GPU.
 template <class Task>
 __global__ void __launch_bounds__(Task::THREADS, Task::BLOCKS_PER_SM)
-    worker(const Order<Task> order)
+    worker(const WorkerArguments<Task> arguments)
 {
     __shared__ union {
         typename Task::Shared task;
         unsigned tile;
     } shared;
-    Job &job = *order.job;
+    Job &job = *arguments.job;
     unsigned mine = 0;
     for (;; mine++) {
         if (threadIdx.x == 0)
@@ -121,20 +121,20 @@ __global__ void __launch_bounds__(Task::THREADS, Task::BLOCKS_PER_SM)
         __syncthreads();
         unsigned tile = shared.tile;
         __syncthreads();
-        if (tile >= order.tiles)
+        if (tile >= arguments.tiles)
             break;
-        order.task.compute(tile, shared.task, job);
+        arguments.task.compute(tile, shared.task, job);
         __syncthreads();
     }
     bool last = false;
     if (threadIdx.x == 0 && mine) {
         __threadfence();
-        last = atomicAdd(&job.done, mine) + mine == order.tiles;
+        last = atomicAdd(&job.done, mine) + mine == arguments.tiles;
         __threadfence();
     }
-    if constexpr (Task::CONCLUDES) {
+    if constexpr (Task::HAS_FINAL_STEP) {
         if (__syncthreads_or(last))
-            order.task.conclude(shared.task, job);
+            arguments.task.final_step(shared.task, job);
         __syncthreads();
         if (last)
             __threadfence();
@@ -149,25 +149,25 @@ __global__ void __launch_bounds__(Task::THREADS, Task::BLOCKS_PER_SM)
 
 // A caller waits for workers as long as the work would take it, so it loses at most half its time.
 template <class Task>
-INLINE bool spread(const Task &task, unsigned tiles, float alone_ns, void *answer = nullptr,
-                   unsigned answer_size = 0)
+INLINE bool run_on_workers(const Task &task, unsigned tiles, float alone_ns, void *answer = nullptr,
+                           unsigned answer_size = 0)
 {
     unsigned blocks = least(tiles, multiprocessors() * Task::BLOCKS_PER_SM);
-    Crew crew = {(const void *)worker<Task>, blocks, Task::THREADS, tiles};
-    return run_job(crew, &task, sizeof task, alone_ns, answer, answer_size);
+    WorkerGrid grid = {(const void *)worker<Task>, blocks, Task::THREADS, tiles};
+    return run_job(grid, &task, sizeof task, alone_ns, answer, answer_size);
 }
 
 #endif
 
 // Every routine begins here, before it reads anything that a child kernel may be writing.
-INLINE cublasStatus_t admit(cublasHandle_t handle, bool valid = true)
+INLINE cublasStatus_t begin_call(cublasHandle_t handle, bool valid = true)
 {
     if (!handle)
         return CUBLAS_STATUS_NOT_INITIALIZED;
     if (!valid)
         return CUBLAS_STATUS_INVALID_VALUE;
 #ifdef __CUDACC__
-    if ((UNCOUNTED_LAUNCHES || ledger_reach) && wait_before_call(handle) != cudaSuccess)
+    if ((UNCOUNTED_LAUNCHES || child_counts_probes) && wait_before_call(handle) != cudaSuccess)
         return CUBLAS_STATUS_EXECUTION_FAILED;
 #endif
     return CUBLAS_STATUS_SUCCESS;

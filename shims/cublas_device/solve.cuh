@@ -11,7 +11,7 @@ constexpr int PANEL = 32;
 
 // The system a x = b, where a is an n x n lower triangle and x replaces b. As an op for map(), an
 // element is a column of b.
-template <class T> struct Triangle : Heavy {
+template <class T> struct Triangle : PerThreadOp {
     View<T> a, b;
     int n;
     bool unit_diagonal;
@@ -49,8 +49,8 @@ template <class T> INLINE Triangle<T> triangle(View<T> a, View<T> b, int n, bool
     return {{}, a, b, n, unit};
 }
 
-// Solves by halves, without recursion: whenever a run of 2^p panels is done, one product takes its
-// part out of the next 2^p.
+// Solves by halves, without recursion: whenever a run of 2^p panels is done, one product subtracts
+// its contribution from the next 2^p.
 template <class T> OUTLINE void solve(const Triangle<T> &t, int columns)
 {
     for (int top = 0; top < t.n; top += PANEL) {
@@ -64,7 +64,7 @@ template <class T> OUTLINE void solve(const Triangle<T> &t, int columns)
 }
 
 // A batch of n x n matrices that are, or are to become, LU factors.
-template <class T> struct Factors : Heavy {
+template <class T> struct Factors : PerThreadOp {
     View<T> shape;
     Series<T> a;
     int *pivots; // null for no pivoting
@@ -83,7 +83,7 @@ template <class T> struct Factors : Heavy {
 #endif
 };
 
-// A worker cannot hire workers in turn, so what both run says which it is.
+// A worker cannot launch more workers. ALONE is true when a worker runs this code.
 template <bool ALONE, class Op> INLINE void map_as(const Op &op, int rows, int columns = 1)
 {
     if constexpr (ALONE)
@@ -145,7 +145,7 @@ template <class T> struct Factorise : Factors<T> {
     }
     INLINE float element_ns() const
     {
-        return Heavy::STEP_NS * this->n * this->n * this->n;
+        return PerThreadOp::STEP_NS * this->n * this->n * this->n;
     }
     INLINE void store(int index, int, int) const
     {
@@ -185,7 +185,7 @@ template <class T> struct SolveFactored : Factors<T> {
 #endif
     INLINE float element_ns() const
     {
-        return Heavy::STEP_NS * this->n * (steps & SUBSTITUTE ? this->n + 4 : 4);
+        return PerThreadOp::STEP_NS * this->n * (steps & SUBSTITUTE ? this->n + 4 : 4);
     }
     INLINE void permute(View<T> x, int index, bool forward) const
     {
@@ -233,7 +233,7 @@ template <class T> OUTLINE void solve_all(SolveFactored<T> batch, int columns, b
         if (steps)
             map(batch, columns, batch.count);
     };
-    // A thread a column, unless the matrices are so few and large that each deserves its own jobs.
+    // One thread for each column, unless the matrices are so few and large that jobs are faster.
     if (batch.n / (2 * PANEL) < batch.count)
         return take(before | batch.SUBSTITUTE | after);
     take(before);

@@ -41,12 +41,12 @@ template <class T> struct Squares : OfVector<T> {
     static constexpr int UNROLL = 16 / sizeof(T);
     static constexpr double HUGE_FROM = 0x1p486, TINY_UNTIL = 0x1p-511, SCALE = 0x1p538;
     struct Value {
-        double tiny, middling, huge;
+        double tiny, medium, huge;
     };
 
     static INLINE Value merge(Value a, Value b)
     {
-        return {a.tiny + b.tiny, a.middling + b.middling, a.huge + b.huge};
+        return {a.tiny + b.tiny, a.medium + b.medium, a.huge + b.huge};
     }
     static INLINE Value square(double x)
     {
@@ -64,10 +64,10 @@ template <class T> struct Squares : OfVector<T> {
     static INLINE double root(Value sum)
     {
         if (sum.huge > 0)
-            return sqrt(sum.huge + sum.middling / SCALE / SCALE) * SCALE;
-        if (sum.middling < 1 / SCALE)
-            return sqrt(sum.tiny + sum.middling * SCALE * SCALE) / SCALE;
-        return sqrt(sum.middling);
+            return sqrt(sum.huge + sum.medium / SCALE / SCALE) * SCALE;
+        if (sum.medium < 1 / SCALE)
+            return sqrt(sum.tiny + sum.medium * SCALE * SCALE) / SCALE;
+        return sqrt(sum.medium);
     }
 };
 

@@ -35,42 +35,42 @@ INLINE Word now_ns()
     return time;
 }
 
-INLINE void rest(unsigned ns)
+INLINE void sleep_ns(unsigned ns)
 {
 #if __CUDA_ARCH__ >= 700
     __nanosleep(ns);
 #endif
 }
 
-constexpr unsigned GATES = 4096;
-__device__ unsigned gates[GATES];
+constexpr unsigned WARP_LOCKS = 4096;
+__device__ unsigned warp_locks[WARP_LOCKS];
 
 // CUDA's device runtime can hang if a thread enters it while another of its warp, on a different
-// path, is still inside. So a warp's threads take turns, and leave together as they came.
-template <class Work> INLINE auto in_turn(Work work)
+// path, is still inside. So a warp's threads enter one at a time, and then reconverge.
+template <class Work> INLINE auto one_lane_at_a_time(Work work)
 {
 #if __CUDA_ARCH__ >= 700
     unsigned thread = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
-    unsigned &gate = gates[mix(block_id(), thread / 32) % GATES], company = __activemask();
-    while (atomicExch(&gate, 1))
-        rest(200);
+    unsigned &lock = warp_locks[mix(block_id(), thread / 32) % WARP_LOCKS], active = __activemask();
+    while (atomicExch(&lock, 1))
+        sleep_ns(200);
     auto result = work();
-    atomicExch(&gate, 0);
-    __syncwarp(company);
+    atomicExch(&lock, 0);
+    __syncwarp(active);
     return result;
 #else
     return work(); // a warp runs one path to its end
 #endif
 }
 
-// Launches `kernel` with the parameters that `fill` writes. A full queue is our own affair, so
-// the failure is not left behind for the user's cudaGetLastError.
+// Launches `kernel` with the parameters that `fill` writes. The library handles a full queue
+// itself, so it clears the error, which the user's cudaGetLastError would otherwise report.
 template <class Fill>
 INLINE bool launch(const void *kernel, unsigned blocks, unsigned threads, cudaStream_t stream,
                    Fill fill)
 {
     bool had_error = cudaPeekAtLastError() != cudaSuccess;
-    bool is_launched = in_turn([&] {
+    bool is_launched = one_lane_at_a_time([&] {
         void *parameters = cudaGetParameterBufferV2((void *)kernel, blocks, threads, 0);
         if (parameters)
             fill(parameters);

@@ -1,6 +1,6 @@
 // The matrix product as workers compute it.
 //
-// A block walks along k, DEPTH at a time, while the next panels of a and b are on their way into
+// A block steps along k, DEPTH at a time, while the next panels of a and b are being copied into
 // shared memory. Panels are copied number by number, so one kernel serves every transpose,
 // alignment and edge at the same speed. A kernel launched from the device gets 48 KB at most.
 #pragma once
@@ -74,7 +74,7 @@ INLINE void matrix_step(double &c0, double &c1, double &c2, double &c3, double a
 
 // Where tiles would leave multiprocessors idle, each is cut along k into slices, which add to c in
 // turn. Slices are claimed in order, so the one that is waited for is always running.
-struct Cut {
+struct Partition {
     unsigned tiles_down, tiles_across, tiles, slices;
     int slice_depth;
     float time; // in multiplications of one multiprocessor
@@ -85,7 +85,7 @@ template <class T, int TM, int TN, int WM, int WN, int DEPTH, int STAGES, int RE
 struct TileTask {
     static constexpr int THREADS = 32 * WM * WN, BLOCKS_PER_SM = RESIDENT;
     static constexpr int ROWS = 8 * TM * WM, COLUMNS = 4 * TN * WN;
-    static constexpr bool CONCLUDES = false;
+    static constexpr bool HAS_FINAL_STEP = false;
 
     static constexpr bool DOUBLE = sizeof(T) == 8 && !COMPLEX<T>;
     static constexpr bool MATRIX_UNIT = DOUBLE && ARCH >= 800;
@@ -107,13 +107,13 @@ struct TileTask {
     }
 
     // One thread's share in copying the panels of a, or of b transposed.
-    template <int WIDTH> struct Feed {
+    template <int WIDTH> struct PanelCopier {
         static constexpr int APART = THREADS / DEPTH;
         static_assert(!DOUBLE || APART % 16 == 0, "a line is permuted in groups of 16");
         const T *from;
         int down, across, to, rows_left, k_left;
 
-        INLINE Feed(View<T> a, int top, int rows, int depth) : down(a.down), across(a.across)
+        INLINE PanelCopier(View<T> a, int top, int rows, int depth) : down(a.down), across(a.across)
         {
             int x = a.by_columns() ? threadIdx.x % APART : threadIdx.x / DEPTH;
             int k = a.by_columns() ? threadIdx.x / APART : threadIdx.x % DEPTH;
@@ -127,7 +127,7 @@ struct TileTask {
             int limit = k_left > 0 ? rows_left : 0;
 #pragma unroll
             for (int x = 0; x < WIDTH; x += APART) {
-                // from + x * down. Left to itself, the compiler keeps each offset in registers.
+                // from + x * down. Without asm, the compiler keeps each offset in registers.
                 const T *source;
                 asm volatile("mad.wide.s32 %0, %1, %2, %3;"
                              : "=l"(source)
@@ -139,8 +139,8 @@ struct TileTask {
         }
     };
 
-    // Where a thread sits. Ordinary loads are fastest when neighbours read the same address.
-    struct Seat {
+    // A thread's position in the tile. Loads are fastest when adjacent lanes read the same address.
+    struct ThreadPosition {
         int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
         int down = MATRIX_UNIT ? lane / 4 : lane / 2 % 8;
         int across = MATRIX_UNIT ? lane % 4 : lane % 2 + lane / 16 * 2;
@@ -150,19 +150,19 @@ struct TileTask {
     struct Operands {
         Run<T> a[TM / RUN], b[TN / COLUMN_RUN];
 
-        INLINE void load(const T *stage, Seat seat, int step)
+        INLINE void load(const T *stage, ThreadPosition position, int step)
         {
-            int k = MATRIX_UNIT ? 4 * step + seat.across : step;
-            int b_lane = MATRIX_UNIT ? seat.down : seat.across;
+            int k = MATRIX_UNIT ? 4 * step + position.across : step;
+            int b_lane = MATRIX_UNIT ? position.down : position.across;
 #pragma unroll
             for (int i = 0; i < TM / RUN; i++)
-                a[i] = *(
-                    const Run<T> *)&stage[place<ROWS>(k, seat.down * RUN) + seat.top + i * 8 * RUN];
+                a[i] = *(const Run<T> *)&stage[place<ROWS>(k, position.down * RUN) + position.top +
+                                               i * 8 * RUN];
 #pragma unroll
             for (int j = 0; j < TN / COLUMN_RUN; j++)
-                b[j] =
-                    *(const Run<T> *)&stage[PANEL_A + place<COLUMNS>(k, seat.left + b_lane * RUN +
-                                                                            j * 4 * COLUMN_RUN)];
+                b[j] = *(
+                    const Run<T> *)&stage[PANEL_A + place<COLUMNS>(k, position.left + b_lane * RUN +
+                                                                          j * 4 * COLUMN_RUN)];
         }
 
         INLINE void multiply(T (&sums)[TN][TM], const Gemm<T> &g) const
@@ -182,7 +182,7 @@ struct TileTask {
                 for (int i = 0; i < TM; i++)
 #pragma unroll
                     for (int turn = 0; turn < TN; turn++) {
-                        int j = i % 2 ? TN - 1 - turn : turn; // to and fro reuses an operand
+                        int j = i % 2 ? TN - 1 - turn : turn; // a zigzag reuses an operand
                         sums[j][i] = times_plus(
                             conjugate(a[i / RUN].numbers[i % RUN], g.a.conjugated),
                             conjugate(b[j / RUN].numbers[j % RUN], g.b.conjugated), sums[j][i]);
@@ -192,55 +192,56 @@ struct TileTask {
     };
 
     GemmBatch<T> batch;
-    Cut cut;
+    Partition partition;
 
-    // Apart from its caller, which is short of registers: inlined there, the just-in-time compiler
-    // of driver 580 loses an instruction, and most tiles with it.
-    static OUTLINE Cut best_cut(unsigned m, unsigned n, int k, unsigned count)
+    // Must not be inlined. Its caller is short of registers, and the just-in-time compiler of
+    // driver 580 then drops an instruction, so that most tiles are never computed.
+    static OUTLINE Partition best_partition(unsigned m, unsigned n, int k, unsigned count)
     {
         constexpr int MOST_SLICES = 8, LEAST_DEPTH = 128;
         constexpr float ENDS = 48;   // starting and writing a tile, as a length of k
         constexpr float TURN = 6e5f; // waiting for the slice before
-        float sms = most(multiprocessors() - 1, 1u); // the caller's own may take no tile
-        Cut cut = {pieces<unsigned>(m, ROWS), pieces<unsigned>(n, COLUMNS), 0, 1, k, INFINITY};
-        cut.tiles = cut.tiles_down * cut.tiles_across * count;
+        float sms = most(multiprocessors() - 1, 1u); // the caller's may get no tile
+        Partition partition = {
+            pieces<unsigned>(m, ROWS), pieces<unsigned>(n, COLUMNS), 0, 1, k, INFINITY};
+        partition.tiles = partition.tiles_down * partition.tiles_across * count;
 #pragma unroll 1
         for (int slices = 1;; slices++) {
-            float each = ceilf(__fdividef(cut.tiles * slices, sms) - 0.001f);
+            float each = ceilf(__fdividef(partition.tiles * slices, sms) - 0.001f);
             if (each > BLOCKS_PER_SM)
                 each = ceilf(each / BLOCKS_PER_SM - 0.001f) * BLOCKS_PER_SM;
             float time =
                 each * ROWS * COLUMNS * (__fdividef(k, slices) + ENDS) + TURN * (slices - 1);
-            if (time < cut.time)
-                cut.time = time, cut.slices = slices;
-            if (slices == MOST_SLICES || k <= slices * LEAST_DEPTH || cut.tiles > Job::TURNS)
+            if (time < partition.time)
+                partition.time = time, partition.slices = slices;
+            if (slices == MOST_SLICES || k <= slices * LEAST_DEPTH || partition.tiles > Job::TURNS)
                 break;
         }
-        if (cut.slices > 1) {
-            cut.slice_depth = pieces<int>(k, cut.slices * DEPTH) * DEPTH;
-            cut.slices = pieces(k, cut.slice_depth);
+        if (partition.slices > 1) {
+            partition.slice_depth = pieces<int>(k, partition.slices * DEPTH) * DEPTH;
+            partition.slices = pieces(k, partition.slice_depth);
         }
-        return cut;
+        return partition;
     }
 
     static INLINE void accumulate(T (&sums)[TN][TM], const Gemm<T> &g, int top, int left, T *stages)
     {
-        Feed<ROWS> a(g.a, top, g.m, g.k);
-        Feed<COLUMNS> b(g.b.transposed(), left, g.n, g.k);
-        auto feed = [&](int stage) {
+        PanelCopier<ROWS> a(g.a, top, g.m, g.k);
+        PanelCopier<COLUMNS> b(g.b.transposed(), left, g.n, g.k);
+        auto copy_panels = [&](int stage) {
             a.copy_next(stages + stage);
             b.copy_next(stages + stage + PANEL_A);
             end_copy_group();
         };
 #pragma unroll 1
         for (int stage = 0; stage < STAGES - 1; stage++)
-            feed(stage * STAGE);
+            copy_panels(stage * STAGE);
         await_copies<STAGES - 2>();
 
         constexpr int STEPS = DEPTH / STEP;
-        Seat seat;
+        ThreadPosition position;
         Operands operands[2];
-        operands[0].load(stages, seat, 0);
+        operands[0].load(stages, position, 0);
         int reading = 0, writing = (STAGES - 1) * STAGE;
 #pragma unroll 1
         for (int k = g.k; k > 0; k -= DEPTH) {
@@ -251,9 +252,9 @@ struct TileTask {
                     writing = reading;
                     reading = reading == (STAGES - 1) * STAGE ? 0 : reading + STAGE;
                 }
-                operands[(step + 1) % 2].load(stages + reading, seat, (step + 1) % STEPS);
+                operands[(step + 1) % 2].load(stages + reading, position, (step + 1) % STEPS);
                 if (step == 0)
-                    feed(writing);
+                    copy_panels(writing);
                 operands[step % 2].multiply(sums, g);
             }
         }
@@ -266,8 +267,9 @@ struct TileTask {
     {
         constexpr int LINE = ROWS + RUN;
         static_assert(4 * WN * LINE <= STAGES * STAGE);
-        Seat seat;
-        T *mine = shared + (seat.warp / WM * 4 + seat.across) * LINE + seat.top + seat.down * RUN;
+        ThreadPosition position;
+        T *mine = shared + (position.warp / WM * 4 + position.across) * LINE + position.top +
+                  position.down * RUN;
 #pragma unroll
         for (int column = 0; column < TN; column++)
             if (column == j)
@@ -298,7 +300,7 @@ struct TileTask {
 
     INLINE void compute(unsigned claim, Shared &shared, Job &job) const
     {
-        auto [tiles_down, tiles_across, tiles, slices, slice_depth, time] = cut;
+        auto [tiles_down, tiles_across, tiles, slices, slice_depth, time] = partition;
         unsigned tile = claim % tiles, slice = claim / tiles;
         Gemm<T> g = batch.item(tile / tiles_down / tiles_across);
         int top = tile % tiles_down * ROWS, left = tile / tiles_down % tiles_across * COLUMNS;
@@ -322,7 +324,7 @@ struct TileTask {
     }
 };
 
-// Large tiles are faster, by GAIN, once there are enough of them to go round.
+// Large tiles are faster, by GAIN, once there are enough for every multiprocessor.
 template <class T> struct Tiling {
     using Small = TileTask<T, 4, 4, 2, 2, 8, 3, 2>;
     using Large = Small;
@@ -339,16 +341,16 @@ template <> struct Tiling<double> {
     static constexpr float GAIN = 1.15f;
 };
 
-template <class T> INLINE bool spread_tiles(const GemmBatch<T> &batch, float alone_ns)
+template <class T> INLINE bool multiply_in_tiles(const GemmBatch<T> &batch, float alone_ns)
 {
     using Small = typename Tiling<T>::Small;
     using Large = typename Tiling<T>::Large;
     const Gemm<T> &g = batch.first;
-    Cut small = Small::best_cut(g.m, g.n, g.k, batch.count);
-    Cut large = Large::best_cut(g.m, g.n, g.k, batch.count);
+    Partition small = Small::best_partition(g.m, g.n, g.k, batch.count);
+    Partition large = Large::best_partition(g.m, g.n, g.k, batch.count);
     if (large.time < small.time * Tiling<T>::GAIN)
-        return spread(Large{batch, large}, large.tiles * large.slices, alone_ns);
-    return spread(Small{batch, small}, small.tiles * small.slices, alone_ns);
+        return run_on_workers(Large{batch, large}, large.tiles * large.slices, alone_ns);
+    return run_on_workers(Small{batch, small}, small.tiles * small.slices, alone_ns);
 }
 
 } // namespace nvccw
