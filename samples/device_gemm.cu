@@ -1,5 +1,5 @@
 // C = A B by a call to cuBLAS from inside a kernel, which then reads the result. NVIDIA's toolkits
-// have not built such code since CUDA 9.2. With nvccw the whole line is: nvccw device_gemm.cu
+// have not built such code since CUDA 9.2. With nvccw the whole command is: nvccw device_gemm.cu
 #include "sample.h"
 
 #include <cmath>
@@ -10,12 +10,12 @@
 static const char usage[] = "usage: device_gemm [OPTION]... [SIZE]\n"
                             "Multiplies two square matrices, 1024 by 1024 by default.\n";
 
-// Of an error over the sum of its terms' magnitudes.
+// The limit on an element's error, divided by the sum of its terms' magnitudes.
 constexpr double TOLERANCE = 2e-6;
 
 struct Outcome {
     cublasStatus_t status;
-    float last; // element of C, as the calling thread sees it
+    float last; // C's last element, as the calling thread sees it
 };
 
 __global__ void multiply(int n, const float *a, const float *b, float *c, Outcome *outcome)
@@ -73,7 +73,7 @@ int main(int argc, char **argv)
     DeviceArray<float> a(count), b(count), c(count);
     DeviceArray<Outcome> outcomes(1);
     std::vector<float> host_a = fill_at_random(a, 1), host_b = fill_at_random(b, 2);
-    // NaNs come first, so that an element that is late or never written is seen.
+    // C starts as NaNs, so that an element that is written late or never fails the check.
     auto work = [&] {
         CHECK(cudaMemsetAsync(c.data, 0xFF, c.bytes()));
         multiply<<<1, 1>>>(n, a.data, b.data, c.data, outcomes.data);

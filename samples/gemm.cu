@@ -21,8 +21,8 @@ constexpr int TILE = 128, DEPTH = 8, THREADS = 256, SUMS = 8, RUN = 4;
 constexpr int THREADS_ACROSS = TILE / SUMS, LOADS = TILE * DEPTH / THREADS;
 constexpr int MOST_SIZE = 1 << 30;
 
-// Of an element's error over the sum of its terms' magnitudes. On random data rounding stays under
-// a third of this, while one lost term of 4096 is a hundred times over it.
+// The limit on an element's error, divided by the sum of its terms' magnitudes. On random data,
+// rounding stays under a third of this, and one missing term in 4096 is a hundred times larger.
 constexpr double TOLERANCE = 2e-6;
 
 // DEPTH columns of A's tile, or DEPTH rows of B's. The padding spreads the stores over the banks.
@@ -47,7 +47,7 @@ __device__ static void read_runs(const float *line, int thread, float (&values)[
     }
 }
 
-// Carries a thread's share of each pair of slabs from global to shared memory: a run of steps
+// Copies a thread's share of each pair of slabs from global to shared memory: a run of steps
 // from one row of A, and the same steps from one column of B.
 struct Loader {
     const float *a_next, *b_next;
@@ -89,7 +89,7 @@ struct Loader {
 __global__ static void __launch_bounds__(THREADS, 2)
     multiply_tiled(Shape shape, const float *__restrict__ A, const float *__restrict__ B, float *C)
 {
-    // With two of each, one barrier a step is enough.
+    // With two buffers for each matrix, one barrier for each step is enough.
     __shared__ __align__(16) Slab a_slabs[2], b_slabs[2];
     int top = blockIdx.x % tiles_in(shape.m) * TILE, left = blockIdx.x / tiles_in(shape.m) * TILE;
     int down = threadIdx.x % THREADS_ACROSS, across = threadIdx.x / THREADS_ACROSS;
@@ -184,7 +184,7 @@ static bool run_shape(Shape shape, cublasHandle_t cublas, int repeats)
     CHECK(cudaGetLastError());
     std::vector<Exact> reference = exact.download();
 
-    auto judge = [&](const char *method, auto multiply) {
+    auto time_and_check = [&](const char *method, auto multiply) {
         CHECK(cudaMemset(C.data, 0xFF, C.bytes())); // NaN, so an unwritten element fails
         double seconds = median_seconds(repeats, multiply);
         double error = worst_error(C.download(), reference);
@@ -192,12 +192,12 @@ static bool run_shape(Shape shape, cublasHandle_t cublas, int repeats)
                2.0 * m * n * k / seconds / 1e9, error, error <= TOLERANCE ? "ok" : "WRONG");
         return error <= TOLERANCE;
     };
-    bool is_right = judge("tiled", [&] {
+    bool is_right = time_and_check("tiled", [&] {
         int blocks = tiles_in(shape.m) * tiles_in(shape.n);
         multiply_tiled<<<blocks, THREADS>>>(shape, A.data, B.data, C.data);
         CHECK(cudaGetLastError());
     });
-    is_right &= judge("cuBLAS", [&] {
+    is_right &= time_and_check("cuBLAS", [&] {
         const float one = 1, zero = 0;
         CHECK(cublasSgemm(cublas, CUBLAS_OP_N, CUBLAS_OP_N, shape.m, shape.n, shape.k, &one, A.data,
                           shape.m, B.data, shape.k, &zero, C.data, shape.m));

@@ -63,7 +63,8 @@ template <class Work> float median_ms(Work work)
     return times[WARM_UPS + TIMES / 2];
 }
 
-// Each side is given an output. `amount` is in operations or bytes, and its rate in 10^12 a second.
+// `ours` and `theirs` each get an output. `amount` is in operations or bytes, and its rate in 10^12
+// a second.
 template <class R, class Ours, class Theirs>
 void compare(const std::string &name, double amount, Ours ours, Theirs theirs)
 {
@@ -134,7 +135,7 @@ template <class R> void time_gemms()
         time_gemm<R>(n);
 }
 
-// Each operand that the name counts is 1 GiB.
+// The matrix of gemv, and each vector of axpy and dot, is 1 GiB.
 void time_memory_bound()
 {
     constexpr int SIDE = 16384, COUNT = GIB / sizeof(float);

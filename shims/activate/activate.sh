@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # Makes this shell's builds use the root that holds this file. Run it with `.` in sh, bash or zsh.
 CUDA_HOME=@ROOT_FOR_SH@
-# A Windows path has a colon, which PATH cannot hold until the shell has respelled it.
+# A Windows path has a colon, which PATH cannot hold, so cygpath converts it.
 case $CUDA_HOME in [A-Za-z]:*) CUDA_HOME=$(cygpath "$CUDA_HOME") ;; esac
 [ -d "$CUDA_HOME/bin" ] ||
     printf 'nvccw: %s is gone. If you moved it, run nvccw setup on the new folder.\n' "$CUDA_HOME" >&2

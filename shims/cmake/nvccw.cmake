@@ -43,7 +43,7 @@ if(CMAKE_GENERATOR MATCHES "^Visual Studio")
     list(REMOVE_DUPLICATES CMAKE_VS_GLOBALS)
     set(CMAKE_VS_GLOBALS "${CMAKE_VS_GLOBALS}" PARENT_SCOPE)
   endfunction()
-  # The property names one file, and the user's own must not be displaced.
+  # The property names one file, and the user's own must not be replaced.
   set(_nvccw_taken ${CMAKE_VS_GLOBALS} "ForceImportAfterCppTargets=$ENV{ForceImportAfterCppTargets}")
   list(FILTER _nvccw_taken INCLUDE REGEX "^ForceImportAfterCppTargets=.")
   list(FILTER _nvccw_taken EXCLUDE REGEX "nvccw\\.targets$")

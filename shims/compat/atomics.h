@@ -1,5 +1,5 @@
-// Lets a project keep an atomicAdd that the toolkit has since gained. The project's gets a new
-// name, under which a template passes all other calls on to the toolkit's.
+// Lets a project keep its own atomicAdd for a type that the toolkit now supports. The project's
+// function is renamed, and a template with the new name passes all other calls to the toolkit.
 #if defined(__CUDACC__) && !defined(atomicAdd)
 
 template <class Address, class Value>

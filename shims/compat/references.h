@@ -1,6 +1,6 @@
 // What texture.h and surface.h share. CUDA 12 removed texture and surface references from the
 // headers and the runtime, but the compiler still emits them and the driver still binds them.
-// These headers are the missing piece between the two.
+// These headers connect what the compiler emits to the driver.
 #ifndef NVCCW_REFERENCES_H
 #define NVCCW_REFERENCES_H
 
@@ -26,11 +26,11 @@ template <class... Arguments> cudaError_t call_driver(const char *name, Argument
     if (cudaError_t status = (call))                                                               \
     return status
 
-// A variable that the compiler announced when the program started.
+// A variable that the generated code registered when the program started.
 struct Reference {
     const void *variable;
     const char *name;   // in the module
-    const void *kernel; // any one in the same module
+    const void *kernel; // any kernel in the same module
     bool reads_floats;  // cudaReadModeNormalizedFloat
     bool is_bound;
     Reference *next;
@@ -66,7 +66,7 @@ static __global__ void module_marker()
 {
 }
 
-static inline void announce(const void *variable, const char *name, bool reads_floats)
+static inline void register_reference(const void *variable, const char *name, bool reads_floats)
 {
     Reference *&first = Reference::first();
     first =

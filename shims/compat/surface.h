@@ -17,7 +17,7 @@ extern "C" {
 static inline void CUDARTAPI __cudaRegisterSurface(void **, const surfaceReference *variable,
                                                    const void **symbol, const char *, int, int)
 {
-    nvccw::announce(variable, (const char *)symbol, false);
+    nvccw::register_reference(variable, (const char *)symbol, false);
 }
 }
 

@@ -9,7 +9,7 @@ namespace nvccw
 
 inline void setting_changed(const void *setting);
 
-// The old runtime read these at each launch, so a change after binding must still count.
+// The old runtime read these at each launch, so a change after binding must still take effect.
 template <class T> struct Setting {
     T value;
 
@@ -61,7 +61,7 @@ static inline void CUDARTAPI __cudaRegisterTexture(void **, const textureReferen
                                                    const void **symbol, const char *, int,
                                                    int reads_floats, int)
 {
-    nvccw::announce(variable, (const char *)symbol, reads_floats);
+    nvccw::register_reference(variable, (const char *)symbol, reads_floats);
 }
 }
 
@@ -110,7 +110,7 @@ template <class Attach> cudaError_t bind_texture(const textureReference *variabl
     return apply_settings(*reference, handle);
 }
 
-// The driver's CUDA_ARRAY_DESCRIPTOR. A format of zero is one that it refuses.
+// The driver's CUDA_ARRAY_DESCRIPTOR. The driver refuses a format of zero.
 struct Layout {
     size_t width, height;
     int format, channels;
@@ -191,7 +191,7 @@ inline cudaError_t cudaBindTexture2D(size_t *offset, const textureReference *var
     });
 }
 
-// An array knows its own format, which the 1 tells the driver to use.
+// The flag 1 tells the driver to use the array's own format.
 inline cudaError_t cudaBindTextureToArray(const textureReference *variable, cudaArray_const_t array,
                                           const cudaChannelFormatDesc * = 0)
 {
@@ -209,7 +209,7 @@ inline cudaError_t cudaBindTextureToMipmappedArray(const textureReference *varia
     });
 }
 
-// A binding holds on to nothing, so there is nothing to give back.
+// A binding owns no resource, so there is nothing to release.
 inline cudaError_t cudaUnbindTexture(const textureReference *variable)
 {
     nvccw::Reference *reference = nvccw::Reference::find(variable);

@@ -1,5 +1,5 @@
 // cudaThread* as real symbols, for code that calls them without a CUDA header. They are weak, so
-// a project's own win.
+// a project's own definitions take precedence.
 #include <stddef.h>
 
 #define ALIAS(name, parameters, arguments)                                                         \

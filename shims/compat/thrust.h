@@ -1,4 +1,4 @@
-// What old code expects of Thrust: the algorithms that any one header used to bring along, and the
+// What old code expects of Thrust: the algorithms that any one header used to include, and the
 // names that have since been removed.
 #if defined(__CUDACC__) && !defined(NVCCW_THRUST_H)
 #define NVCCW_THRUST_H

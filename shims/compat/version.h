@@ -1,4 +1,4 @@
-// The toolkit defines this as a string that scolds, which no #if can read.
+// The toolkit defines this as a string with a deprecation message, which #if cannot evaluate.
 #ifdef __CUDACC__
 #undef __CUDACC_VER__
 #define __CUDACC_VER__                                                                             \

@@ -1,8 +1,8 @@
 // Warp intrinsics without _sync. Each acts on the threads that reach it together, as it always
-// did; but from sm_70 on, threads that a branch has parted may stay apart.
+// did; but from sm_70 on, threads that diverged at a branch may not reconverge.
 
-// The toolkit's any(), all() and ballot() are built on the old instruction. When the rule has moved
-// them aside with a -D, their names are free for these.
+// The toolkit's any(), all() and ballot() are built on the old instruction. When the rule has
+// renamed them with a -D, the functions here take their names.
 #ifdef ballot
 #undef any
 #undef all
@@ -20,7 +20,7 @@ NVCCW_PLAIN_VOTE(unsigned, ballot)
 #endif
 
 // The others get new names, because the toolkit still declares some of the old ones. A project's
-// own overloads are renamed with them, and win over these templates.
+// own overloads are renamed with them, and take precedence over these templates.
 #if defined(__CUDACC__) && !defined(NVCCW_WARP_H)
 #define NVCCW_WARP_H
 
@@ -32,7 +32,7 @@ NVCCW_PLAIN_VOTE(unsigned, ballot)
         return name##_sync(__activemask(), value, lane, width);                                    \
     }
 
-// A function, so that an argument that branches is worked out before the threads are counted.
+// A function, so that an argument that branches is evaluated before the threads are counted.
 #define NVCCW_VOTE(name)                                                                           \
     static __device__ __forceinline__ auto nvccw##name(int vote)->decltype(name##_sync(0u, vote))  \
     {                                                                                              \

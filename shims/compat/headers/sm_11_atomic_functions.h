@@ -1,2 +1,2 @@
-// What is left of this header is in the runtime's.
+// CUDA removed this header. What remains of its contents is in cuda_runtime.h.
 #include <cuda_runtime.h>

@@ -3,7 +3,7 @@
 #pragma GCC system_header
 
 // glibc pastes these names together. A macro with a parameter renames only the finished
-// declaration, and spares cospil, cospif128 and the vector variants.
+// declaration, and does not affect cospil, cospif128 and the vector variants.
 #ifdef __CUDACC__
 #if __CUDACC_VER_MAJOR__ < 13
 #define cospi(x) __nvccw_glibc_cospi(x)

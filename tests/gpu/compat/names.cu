@@ -10,7 +10,7 @@
 #error "__CUDACC_VER__ has the wrong value"
 #endif
 
-// Rows of what a call gave and what it should give. `one` keeps the compiler from working them out.
+// Rows of what a call gave and what it should give. `one` keeps the compiler from folding them.
 __global__ void call_intrinsics(double2 *out, int one)
 {
     double rows[][2] = {

@@ -1,4 +1,4 @@
-// With no CUDA header, only a real symbol will do.
+// With no CUDA header, the call needs a real symbol in the library.
 #include "runtime.h"
 
 int cudaThreadSynchronize(void);

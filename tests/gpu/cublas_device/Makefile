@@ -17,7 +17,8 @@ $(BUILD)/%.o: %.cu $(wildcard *.h) $(SHIM)/cublas_device.h
 	@mkdir -p $(@D)
 	$(NVCC) $(DEVICE_CALLS) $(HOST_OPTIMISATION) -Xcompiler -Wall,-fcx-limited-range -c $< -o $@
 
-# A line without -arch leaves a new GPU to the driver's compiler, which has faults of its own.
+# Without -arch, the driver compiles the PTX for a new GPU. Its compiler has its own bugs, so the
+# tests run that way too.
 run: run-one
 	$(MAKE) BUILD=$(BUILD)/ptx ARCH=-arch=compute_75 run-one
 
@@ -26,7 +27,7 @@ run-one: all
 	$(BUILD)/callers
 	$(BUILD)/children
 
-# Lists where NVIDIA's host library departs from the reference. It is a report, and no test.
+# Lists where NVIDIA's host library differs from the reference. It never fails.
 differences: all
 	-$(BUILD)/routines nvidia
 

@@ -69,7 +69,7 @@ __global__ void invert_on_the_stack()
         EXPECT(c[i] == a[i]);
 }
 
-__global__ void settings_are_each_handles_own()
+__global__ void settings_are_per_handle()
 {
     cublasHandle_t handle = new_handle(), other = new_handle();
     auto wanted = cublasPointerMode_t(threadIdx.x % 2), mode = wanted;
@@ -107,7 +107,7 @@ __launch_bounds__(1024, 2)
 #else
 __launch_bounds__(1024, 1)
 #endif
-    __global__ void crowd(const float *a, float *c, int n, int every)
+    __global__ void many_callers(const float *a, float *c, int n, int every)
 {
     int thread = blockIdx.x * blockDim.x + threadIdx.x, caller = thread / every;
     if (thread % every == 0) {
@@ -119,34 +119,34 @@ __launch_bounds__(1024, 1)
     __syncthreads(); // keeps the whole block on the GPU
 }
 
-void test_crowd(int blocks, int threads, int every, int n)
+void test_many_callers(int blocks, int threads, int every, int n)
 {
-    begin_case("crowd", blocks, threads, every, n);
+    begin_case("many_callers", blocks, threads, every, n);
     Zeroed<float> a(n * n), c((size_t(blocks) * threads / every + 1) * n * n);
     prepare<<<1, 1>>>(a, n);
-    crowd<<<blocks, threads>>>(a, c, n, every);
+    many_callers<<<blocks, threads>>>(a, c, n, every);
     CHECK(kernels_pass());
 }
 
-// A warp pools the products of its threads, unless one of them differs in the way that `odd` names.
-enum Odd { NONE, SHAPE, SCALAR, TRANSPOSE, STACK, ABSENT, ODDITIES };
+// A warp computes its threads' products together, unless one thread's call differs in these ways.
+enum Difference { NONE, SHAPE, SCALAR, TRANSPOSE, STACK, ABSENT, DIFFERENCES };
 
-__global__ void neighbours(float *memory, Odd odd, bool lower)
+__global__ void calls_from_one_warp(float *memory, Difference difference, bool lower)
 {
     constexpr int SIDE = 7, ROOM = SIDE * SIDE;
-    bool is_odd = threadIdx.x % 32 == 13;
+    bool differs = threadIdx.x % 32 == 13;
     float stack[2 * ROOM], *a = memory + (blockIdx.x * blockDim.x + threadIdx.x) * 2 * ROOM;
-    a = is_odd && odd == STACK ? stack : a;
-    float *c = a + ROOM, alpha = is_odd && odd == SCALAR ? 3 : 2, beta = -1;
-    int n = is_odd && odd == SHAPE ? 4 : 5, k = 3;
-    bool flipped = is_odd && odd == TRANSPOSE;
+    a = differs && difference == STACK ? stack : a;
+    float *c = a + ROOM, alpha = differs && difference == SCALAR ? 3 : 2, beta = -1;
+    int n = differs && difference == SHAPE ? 4 : 5, k = 3;
+    bool flipped = differs && difference == TRANSPOSE;
     cublasOperation_t op = flipped ? CUBLAS_OP_T : N, other = flipped ? N : CUBLAS_OP_T;
     fill(a, ROOM, blockIdx.x + threadIdx.x);
     for (int i = 0; i < ROOM; i++)
         c[i] = i;
     cublasHandle_t handle = new_handle();
     __syncthreads();
-    if (is_odd && odd == ABSENT)
+    if (differs && difference == ABSENT)
         return;
     EXPECT(!(
         lower
@@ -198,16 +198,16 @@ int main()
     RUN(operands_anywhere<<<1, 1>>>(x));
     RUN(invert_on_the_stack<<<40, 256>>>());
     for (int round = 0; round < 8; round++) // more handles in all than there are records
-        RUN(settings_are_each_handles_own<<<400, 256>>>());
-    for (int odd = NONE; odd < ODDITIES; odd++)
+        RUN(settings_are_per_handle<<<400, 256>>>());
+    for (int difference = NONE; difference < DIFFERENCES; difference++)
         for (bool lower : {false, true})
-            RUN(neighbours<<<5, 32 + 32 + 19>>>(x, Odd(odd), lower));
-    test_crowd(4 * multiprocessors(), 1024, 1, 6);
-    test_crowd(2 * multiprocessors(), 1024, 1024, 72);
+            RUN(calls_from_one_warp<<<5, 32 + 32 + 19>>>(x, Difference(difference), lower));
+    test_many_callers(4 * multiprocessors(), 1024, 1, 6);
+    test_many_callers(2 * multiprocessors(), 1024, 1024, 72);
     int slowdown = under_memcheck() ? 3 : 1;
-    test_crowd(3 * multiprocessors(), 1024, 300, 140 / slowdown);
-    test_crowd(multiprocessors() / 2, 32, 3, 100 / slowdown);
-    test_crowd(multiprocessors() / 2, 32, 1, 120 / slowdown);
+    test_many_callers(3 * multiprocessors(), 1024, 300, 140 / slowdown);
+    test_many_callers(multiprocessors() / 2, 32, 3, 100 / slowdown);
+    test_many_callers(multiprocessors() / 2, 32, 1, 120 / slowdown);
     if (!under_memcheck())
         RUN(queue_exhausted<<<1, 1>>>(x, y, 64));
     return summary("callers");

@@ -41,7 +41,7 @@ inline void require(cudaError_t error)
 }
 
 // Names the case that was running when a time limit or a crash ended the program.
-inline void name_the_case(int signal)
+inline void print_current_case(int signal)
 {
     std::printf("FAIL %s: signal %d\n", current_case.c_str(), signal);
     std::_Exit(1);
@@ -50,8 +50,8 @@ inline void name_the_case(int signal)
 inline void require_gpu()
 {
     std::setvbuf(stdout, nullptr, _IONBF, 0);
-    std::signal(SIGTERM, name_the_case);
-    std::signal(SIGSEGV, name_the_case);
+    std::signal(SIGTERM, print_current_case);
+    std::signal(SIGSEGV, print_current_case);
     int count = 0;
     if (cudaGetDeviceCount(&count) == cudaSuccess && count > 0)
         return;

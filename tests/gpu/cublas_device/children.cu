@@ -62,7 +62,7 @@ __global__ void whole_warps(float *all, const float *zeros, int n)
     }
 }
 
-// It leaves nothing to wait for, and its error is still there afterwards.
+// A failed launch leaves nothing to wait for, and its error is still reported afterwards.
 __global__ void failed_launch(float *x)
 {
     slowly_set<<<1, 5000>>>(x, 5);
@@ -97,7 +97,7 @@ __global__ void add_one(float *x)
 }
 
 // Launches faster than the children run, so that the queue fills again and again.
-__global__ void flood(float *x, int launches)
+__global__ void overflow_queue(float *x, int launches)
 {
     int accepted = 0;
     *x = 0;
@@ -108,8 +108,8 @@ __global__ void flood(float *x, int launches)
     EXPECT(accepted > 0 && sums_to(x, 1, accepted));
 }
 
-// The children may find no room. Then the wait must end, and say so.
-__global__ void __launch_bounds__(1024) no_room(float *all, int *refusals)
+// The children may find no room. Then the wait must end with an error.
+__global__ void __launch_bounds__(1024) wait_on_full_gpu(float *all, int *refusals)
 {
     if (threadIdx.x == 0) {
         for (long long start = clock64(); clock64() - start < 2000000;)
@@ -125,7 +125,7 @@ __global__ void __launch_bounds__(1024) no_room(float *all, int *refusals)
     __syncthreads();
 }
 
-void test_no_room()
+void test_full_gpu()
 {
     int blocks = 3 * multiprocessors(), refused;
     unsigned usual, brief = 200;
@@ -133,10 +133,10 @@ void test_no_room()
     Zeroed<int> refusals(1);
     require(cudaMemcpyFromSymbol(&usual, nvccw_child_wait_ms, sizeof usual));
     require(cudaMemcpyToSymbol(nvccw_child_wait_ms, &brief, sizeof brief));
-    RUN(no_room<<<blocks, 1024>>>(x, refusals));
+    RUN(wait_on_full_gpu<<<blocks, 1024>>>(x, refusals));
     require(cudaMemcpyToSymbol(nvccw_child_wait_ms, &usual, sizeof usual));
     require(cudaMemcpy(&refused, refusals, sizeof refused, cudaMemcpyDeviceToHost));
-    std::printf("on a full GPU, %d of %d waits were given up, as they may be\n", refused, blocks);
+    std::printf("on a full GPU, %d of %d waits timed out, which is allowed\n", refused, blocks);
 }
 
 // Applies a panel's row swaps to the columns outside it.
@@ -223,9 +223,9 @@ int main()
     Zeroed<float> zeros(1 << 18);
     RUN(whole_warps<<<4, 64>>>(x, zeros, 1 << 18));
     RUN(nested<<<1, 1>>>(x, 4));
-    RUN(flood<<<1, 1>>>(x, 6000));
+    RUN(overflow_queue<<<1, 1>>>(x, 6000));
     test_blocked_lu(501);
-    test_no_room();
-    RUN(every_kind_of_child<<<20, 1>>>(x)); // giving up once does no lasting harm
+    test_full_gpu();
+    RUN(every_kind_of_child<<<20, 1>>>(x)); // a timeout does not affect later kernels
     return summary("children");
 }

@@ -109,9 +109,9 @@ template <class T> void test_sums(int n, int incx, int incy)
     }
     length() = sqrt(length());
     // In double precision most of the error is the reference's own.
-    double drift = is_single<T> ? 1 : std::sqrt(n), scale = 4 * std::sqrt(n) * drift;
+    double error_growth = is_single<T> ? 1 : std::sqrt(n), scale = 4 * std::sqrt(n) * error_growth;
     CHECK(plain.matches(scale) && conjugated.matches(scale));
-    CHECK(total.matches(n * drift));
+    CHECK(total.matches(n * error_growth));
     CHECK(length.matches(scale));
     CHECK(largest.read()[0] == most && smallest.read()[0] == least);
 }
@@ -138,15 +138,15 @@ template <class T> void test_rotg(Exact first, Exact second)
     Matrix<RealOf<T>> c(POISON);
     CALL(rotg, a, b, c, s);
     double length = std::hypot(abs(a()), abs(b()));
-    bool a_leads = is_complex<T> || abs(a()) > abs(b());
-    Exact leader = a_leads ? a() : b();
-    Exact r = leader == 0.0 ? length : leader / abs(leader) * length;
+    bool uses_a = is_complex<T> || abs(a()) > abs(b());
+    Exact pivot = uses_a ? a() : b();
+    Exact r = pivot == 0.0 ? length : pivot / abs(pivot) * length;
     c() = length == 0 ? 1 : a() / r;
     s() = length == 0 ? 0 : conj(b() / r);
     a() = r;
     CHECK(c.matches() && s.matches() && a.matches(length));
     if (!is_complex<T>) {
-        b() = a_leads || length == 0 ? s() : c() == 0.0 ? 1 : 1.0 / c();
+        b() = uses_a || length == 0 ? s() : c() == 0.0 ? 1 : 1.0 / c();
         CHECK(b.matches(abs(b())));
     }
 }

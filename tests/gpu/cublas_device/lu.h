@@ -34,8 +34,8 @@ template <class T> struct Systems {
           pivoting(pivots_wanted ? pivots.get() : nullptr)
     {
         original.each([&](int i, int j) {
-            int strong_row = (pivots_wanted ? j + j / n + 1 : j) % n;
-            lu(i, j) = original(i, j) = original(i, j) / double(n) + (i == strong_row ? 3.0 : 0);
+            int dominant_row = (pivots_wanted ? j + j / n + 1 : j) % n;
+            lu(i, j) = original(i, j) = original(i, j) / double(n) + (i == dominant_row ? 3.0 : 0);
         });
     }
 

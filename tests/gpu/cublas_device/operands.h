@@ -1,5 +1,5 @@
-// Operands with a double-precision twin, and the three ways to call a routine: from a kernel, from
-// the host (NVIDIA's library, for comparison), or built for the CPU.
+// Operands with their expected values in double precision, and the three ways to call a routine:
+// from a kernel, from the host (NVIDIA's library, for comparison), or built for the CPU.
 #pragma once
 
 #include "check.h"
@@ -105,7 +105,7 @@ const Exact POISON(NAN, NAN);
 // it as the routine should have and ask whether it matches.
 template <class T> class Matrix
 {
-    std::vector<Exact> twin;
+    std::vector<Exact> expected;
     long origin, down;
     Memory<T> *memory = nullptr;
 
@@ -116,12 +116,12 @@ template <class T> class Matrix
         : origin(inc < 0 && rows ? long(1 - rows) * inc : 0), down(inc), rows(rows),
           columns(columns), ld(std::max(rows - 1, 0) * std::abs(inc) + 1 + padding)
     {
-        twin.assign(std::max<size_t>(size_t(ld) * columns, 1), POISON);
+        expected.assign(std::max<size_t>(size_t(ld) * columns, 1), POISON);
         each([&](int i, int j) { (*this)(i, j) = random_number<T>(); });
     }
     Matrix(Exact scalar) : Matrix(1, 1)
     {
-        twin[0] = exact(rounded<T>(scalar));
+        expected[0] = exact(rounded<T>(scalar));
     }
     Matrix(const Matrix &) = delete;
     ~Matrix()
@@ -131,7 +131,7 @@ template <class T> class Matrix
 
     Exact &operator()(int i = 0, int j = 0)
     {
-        return twin[origin + i * down + long(j) * ld];
+        return expected[origin + i * down + long(j) * ld];
     }
     Exact operator()(cublasOperation_t op, int i, int j)
     {
@@ -146,26 +146,26 @@ template <class T> class Matrix
     }
     void poison()
     {
-        twin.assign(twin.size(), POISON);
+        expected.assign(expected.size(), POISON);
     }
 
     T *get()
     {
         if (!memory) {
-            std::vector<T> values(twin.size());
-            for (size_t i = 0; i < twin.size(); i++)
-                values[i] = rounded<T>(twin[i]);
+            std::vector<T> values(expected.size());
+            for (size_t i = 0; i < expected.size(); i++)
+                values[i] = rounded<T>(expected[i]);
             memory = new Memory<T>(values);
             fetch();
         }
         return memory->get();
     }
-    // Takes the routine's result as the twin.
+    // Takes the routine's result as the expected values.
     void fetch()
     {
         std::vector<T> values = memory->read();
-        for (size_t i = 0; i < twin.size(); i++)
-            twin[i] = exact(values[i]);
+        for (size_t i = 0; i < expected.size(); i++)
+            expected[i] = exact(values[i]);
     }
     static double tolerance(double scale)
     {
@@ -175,13 +175,13 @@ template <class T> class Matrix
     bool matches(double scale = 1)
     {
         std::vector<T> values = memory->read();
-        for (size_t i = 0; i < twin.size(); i++) {
-            Exact got = exact(values[i]), error = got - twin[i];
-            if (std::isnan(twin[i].real())
+        for (size_t i = 0; i < expected.size(); i++) {
+            Exact got = exact(values[i]), error = got - expected[i];
+            if (std::isnan(expected[i].real())
                     ? !std::isnan(got.real())
                     : !(std::abs(error.real()) + std::abs(error.imag()) <= tolerance(scale))) {
                 current_case += " [" + std::to_string(i) + "] is " + std::to_string(got.real()) +
-                                ", not " + std::to_string(twin[i].real());
+                                ", not " + std::to_string(expected[i].real());
                 return false;
             }
         }

@@ -1,5 +1,5 @@
 # make [NVCC=nvccw] [BUILD=folder] [NVCCFLAGS=flags] [CUDA_HOME=toolkit] [all | run]
-# One program, linked in each way that builds do. No line names nvccw's library.
+# One program, linked in each way that builds do. No command names nvccw's library.
 
 NVCC ?= ../../../build/nvccw
 BUILD ?= ../../../build/gpu/cublas_links

@@ -1,5 +1,5 @@
-// Launches children and knows nothing of cuBLAS, so its compile is left alone. A call that overtook
-// them would read a zero.
+// Launches children and does not use cuBLAS, so nvccw does not change its compile. A cuBLAS call
+// that did not wait for them would read a zero.
 
 static __global__ void fill(int n, float *x, float value, long long delay)
 {

@@ -1,4 +1,4 @@
-// Only the compiler can find this call.
+// nvccw's scan cannot see this call, so only the compiler's error reveals it.
 #include "parts.h"
 
 #define BLAS(routine) cublasS##routine

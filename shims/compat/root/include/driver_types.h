@@ -2,8 +2,8 @@
  * so the type keeps its own name, size and layout, and can pass between files that see this header
  * and files that do not.
  *
- * Each header here stands in front of the toolkit's own. It reaches that through a link in a
- * stand-in root, and otherwise through the search path. They are all fit for C89. */
+ * Each header here is found before the toolkit's own. It includes that one through a link in a
+ * stand-in root, and otherwise through the search path. They are all valid C89. */
 #ifdef __GNUC__
 #pragma GCC system_header
 #endif

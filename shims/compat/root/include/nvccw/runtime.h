@@ -1,8 +1,8 @@
-/* Calls that CUDA 13 removed or changed. Where a project defines one itself, its own wins. */
+/* Calls that CUDA 13 removed or changed. A project's own definition takes precedence. */
 #ifndef NVCCW_RUNTIME_H
 #define NVCCW_RUNTIME_H
 
-/* A template loses to a plain function, and GNU C lets an extern inline one be defined again. */
+/* C++ prefers a plain function to a template, and GNU C lets an extern inline be redefined. */
 #if defined(__cplusplus) && (__cplusplus >= 201103L || defined(_MSC_VER))
 #define NVCCW_FALLBACK extern "C++" template <class = void> cudaError_t
 #elif defined(__GNUC__) && !defined(__cplusplus)
@@ -83,7 +83,7 @@ static __inline cudaError_t nvccw_device_properties(struct cudaDeviceProp *all, 
     all->maxTexture1DLinear = nvccw_attribute(cudaDevAttrMaxTexture1DLinearWidth, device);
     all->singleToDoublePrecisionPerfRatio =
         nvccw_attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, device);
-    all->cooperativeMultiDeviceLaunch = 0; /* the call that it speaks of is gone */
+    all->cooperativeMultiDeviceLaunch = 0; /* CUDA 13 removed that launch call */
     return status;
 }
 #define cudaGetDeviceProperties nvccw_device_properties
