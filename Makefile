@@ -23,7 +23,7 @@ LDLIBS ?= $(LIBRARIES_$(LINKING)) -lutil
 PLATFORM_SOURCES := driver/os/posix.c driver/os/windows.c
 SOURCES := $(filter-out $(PLATFORM_SOURCES),$(wildcard driver/*/*.c driver/*/*/*.c)) \
     driver/os/$(PLATFORM).c
-ASSETS := config/toolkits.ini $(sort $(shell find shims -type f))
+ASSETS := $(sort $(shell find shims -type f))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(BUILD)/objects/assets.o
 
 .PHONY: all static sanitized clean
@@ -38,9 +38,10 @@ $(BUILD)/objects/%.o: %.c | libraries
 	@mkdir -p $(@D)
 	$(CC) $(DRIVER_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/objects/assets.o: scripts/embed $(ASSETS)
+$(BUILD)/objects/assets.o: scripts/embed scripts/embed-releases config/toolkits.ini $(ASSETS)
 	@mkdir -p $(@D)
 	sh scripts/embed $(ASSETS) >$(@:.o=.c)
+	sh scripts/embed-releases config/toolkits.ini >>$(@:.o=.c)
 	$(CC) -Idriver $(CFLAGS) -c $(@:.o=.c) -o $@
 
 .PHONY: libraries

@@ -4,11 +4,9 @@
 
 int main(int argc, char **argv)
 {
-    Arena arena = {0};
+    static Arena arena; // it is never released, since exiting does that faster
     StrList words = platform_start(&arena, argc, argv);
     Exit exit = commands_dispatch(&arena, system_env(&arena), words);
-    arena_release(&arena);
-
     if (exit.signal) {
         platform_raise(exit.signal);
         return 128 + exit.signal;

@@ -17,7 +17,7 @@ struct ArenaBlock {
 
 static char *add_block(Arena *arena, size_t size)
 {
-    ArenaBlock *block = calloc(1, sizeof *block + size);
+    ArenaBlock *block = malloc(sizeof *block + size);
     if (!block) {
         fputs("nvccw: out of memory\n", stderr);
         abort();
@@ -27,7 +27,7 @@ static char *add_block(Arena *arena, size_t size)
     return (char *)block->bytes;
 }
 
-void *arena_alloc(Arena *arena, size_t size)
+void *arena_reserve(Arena *arena, size_t size)
 {
     if (size + 1 > ARENA_BLOCK_SIZE / 4)
         return add_block(arena, size);
@@ -43,9 +43,14 @@ void *arena_alloc(Arena *arena, size_t size)
     return memory;
 }
 
+void *arena_alloc(Arena *arena, size_t size)
+{
+    return memset(arena_reserve(arena, size), 0, size);
+}
+
 void *arena_copy(Arena *arena, const void *bytes, size_t size)
 {
-    void *copy = arena_alloc(arena, size);
+    void *copy = arena_reserve(arena, size);
     return size ? memcpy(copy, bytes, size) : copy;
 }
 

@@ -13,5 +13,7 @@ typedef struct {
 
 // Returns zeroed memory, aligned for any type. Aborts when the system has none left.
 void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));
+// The same, but not zeroed, so pages that are never used cost nothing.
+void *arena_reserve(Arena *arena, size_t size) __attribute__((returns_nonnull));
 void *arena_copy(Arena *arena, const void *bytes, size_t size) __attribute__((returns_nonnull));
 void arena_release(Arena *arena);

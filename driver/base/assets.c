@@ -2,14 +2,6 @@
 
 #include "base/str.h"
 
-const char *asset_text(const char *path)
-{
-    const Asset *asset = assets;
-    while (asset->path && !str_equal(asset->path, path))
-        asset++;
-    return asset->text;
-}
-
 Assets assets_at(Arena *arena, const char *path)
 {
     Assets found = {0};

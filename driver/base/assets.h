@@ -4,7 +4,7 @@
 #include "base/list.h"
 
 typedef struct {
-    const char *path; // from the project's root: "config/toolkits.ini"
+    const char *path; // from the project's root: "shims/compat/warp.h"
     const char *text;
 } Asset;
 
@@ -15,7 +15,5 @@ extern const Asset assets[];
 // A checksum of them all, so that two releases never share unpacked files.
 extern const char assets_stamp[];
 
-// NULL if there is no such file.
-const char *asset_text(const char *path);
 // The file at `path`, or the files under it if it is a folder.
 Assets assets_at(Arena *arena, const char *path);

@@ -25,7 +25,8 @@ const char *env_get_filled(const Env *env, const char *name)
 void env_set(Arena *arena, Env *env, const char *name, const char *value)
 {
     Env before = *env;
-    env->variables = (Variables){0};
+    size_t most = before.variables.count + 1;
+    env->variables = (Variables){arena_reserve(arena, most * sizeof(Variable)), 0, most};
     LIST_EACH (const Variable, variable, before.variables)
         if (!is_named(env, variable, name))
             LIST_PUSH(arena, &env->variables, *variable);

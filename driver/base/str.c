@@ -178,7 +178,10 @@ StrList str_split(Arena *arena, const char *text, const char *separators)
 
 const char *str_join(Arena *arena, StrList list, const char *separator)
 {
-    Buffer joined = {0};
+    size_t size = 1;
+    LIST_EACH (const char *, item, list)
+        size += strlen(*item) + strlen(separator);
+    Buffer joined = {arena_reserve(arena, size), 0, size};
     for (size_t i = 0; i < list.count; i++) {
         buffer_add_text(arena, &joined, i ? separator : "");
         buffer_add_text(arena, &joined, list.items[i]);

@@ -19,7 +19,10 @@ const char *cmdline_value(const Cmdline *line, OptionId option)
 
 StrList cmdline_values(Arena *arena, const Cmdline *line, OptionId option)
 {
-    StrList values = {0};
+    size_t count = 0;
+    CMDLINE_EACH (arg, line, option)
+        count++;
+    StrList values = {arena_reserve(arena, count * sizeof *values.items), 0, count};
     CMDLINE_EACH (arg, line, option)
         if (option_is_one_value(arg->value))
             strlist_push(arena, &values, arg->value);
@@ -124,11 +127,12 @@ void cmdline_commit(Arena *arena, Cmdline *line)
 
 // A variable cannot carry every word (nvcc keeps its quotes), compiler caches do not see it, and
 // an edited options file would need a temporary copy. So edited words always travel in argv.
-StrList cmdline_render(Arena *arena, const Cmdline *line, Env *env)
+StrList cmdline_render(Arena *arena, StrList programs, const Cmdline *line, Env *env)
 {
     StrList argv = {0};
     argv.items =
         list_reserve(arena, NULL, 0, line->args.count + 16, &argv.capacity, sizeof *argv.items);
+    strlist_extend(arena, &argv, programs);
     LIST_EACH (const Arg, arg, line->args)
         for (size_t i = 0; i < arg->word_count; i++)
             if (line->is_flattened ? !arg->words->is_expanded

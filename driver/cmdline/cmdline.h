@@ -92,5 +92,6 @@ void cmdline_add(Arena *arena, Cmdline *line, StrList words);
 // Makes the edits, and invalidates every Arg pointer.
 void cmdline_commit(Arena *arena, Cmdline *line);
 
-// The argv that gives nvcc this command. Unsets the flag variables in `env` if argv replaces them.
-StrList cmdline_render(Arena *arena, const Cmdline *line, Env *env);
+// `programs`, and then the argv that gives nvcc this command. Unsets the flag variables in `env` if
+// argv replaces them.
+StrList cmdline_render(Arena *arena, StrList programs, const Cmdline *line, Env *env);

@@ -50,20 +50,20 @@ OptionId option_find(const char *word, const char **value)
 
     bool is_long = word[1] == '-';
     Name name = {.text = word + 1 + is_long};
-    OptionId letter = is_long ? OPTION_UNKNOWN : find_short((Name){name.text, 1});
-    bool may_be_joined = options[letter].can_join && name.text[1] && name.text[1] != '=';
     // -I and -D make up most of a long command, and no longer name begins as they do.
-    if (!may_be_joined ||
-        (letter + 1 < OPTION_COUNT && *options[letter + 1].short_name == *name.text)) {
-        name.length = strcspn(name.text, "=");
-        OptionId id = is_long ? find_long(name) : find_short(name);
-        if (id != OPTION_UNKNOWN) {
-            *value = name.text[name.length] ? name.text + name.length + 1 : NULL;
-            return id;
-        }
+    if ((word[1] == 'I' || word[1] == 'D') && word[2] && word[2] != '=') {
+        *value = word + 2;
+        return word[1] == 'I' ? OPTION_INCLUDE_PATH : OPTION_DEFINE_MACRO;
     }
-    *value = may_be_joined ? name.text + 1 : NULL;
-    return may_be_joined ? letter : OPTION_UNKNOWN;
+    name.length = strcspn(name.text, "=");
+    OptionId id = is_long ? find_long(name) : find_short(name);
+    if (id != OPTION_UNKNOWN) {
+        *value = name.text[name.length] ? name.text + name.length + 1 : NULL;
+        return id;
+    }
+    OptionId letter = is_long ? OPTION_UNKNOWN : find_short((Name){name.text, 1});
+    *value = options[letter].can_join ? name.text + 1 : NULL;
+    return options[letter].can_join ? letter : OPTION_UNKNOWN;
 }
 
 bool option_is_one_value(const char *text)

@@ -215,11 +215,10 @@ Command planner_command(const Planner *planner, const Plan *plan)
 {
     Arena *arena = plan->arena;
     Command command = {.env = plan->env};
-    if (planner->launcher)
-        strlist_push(arena, &command.argv, planner->launcher);
-    strlist_push(arena, &command.argv, planner->toolkit.nvcc);
     Cmdline line = planner->launcher ? without_variables(plan) : plan->line;
-    strlist_extend(arena, &command.argv, cmdline_render(arena, &line, &command.env));
+    const char *nvcc = planner->toolkit.nvcc;
+    command.argv = cmdline_render(
+        arena, planner->launcher ? STRS(planner->launcher, nvcc) : STRS(nvcc), &line, &command.env);
     return command;
 }
 

@@ -1,6 +1,5 @@
 #include "engine/settings.h"
 
-#include "base/assets.h"
 #include "diag/topics.h"
 #include "facts/toolkit/probe.h"
 #include "os/fs.h"
@@ -255,24 +254,17 @@ bool settings_equal(const Settings *settings, SettingId id, const char *value)
     return settings->of[id].value && str_equal(settings->of[id].value, value);
 }
 
-static void add_releases(Loader *loader, Releases *releases, const char *path, IniFile file)
-{
-    LIST_EACH (const IniEntry, entry, file.entries) {
-        const char *fault = releases_add(loader->arena, releases, entry);
-        if (fault) {
-            loader->origin = line_origin(loader, path, entry->line);
-            add_problem(loader, SEVERITY_WARNING, fault);
-        }
-    }
-}
-
 Releases settings_load_releases(Arena *arena, const Env *env, Diagnostics *problems)
 {
     Loader loader = {.arena = arena, .env = env, .problems = problems};
-    const char *built_in = "config/toolkits.ini";
-    const char *overlay = place_path(arena, env, PLACE_USER, "toolkits.ini");
-    Releases releases = {0};
-    add_releases(&loader, &releases, built_in, inifile_parse(arena, asset_text(built_in)));
-    add_releases(&loader, &releases, overlay, read_file(&loader, overlay));
+    const char *path = place_path(arena, env, PLACE_USER, "toolkits.ini");
+    IniFile file = read_file(&loader, path);
+    Releases releases = built_in_releases;
+    LIST_EACH (const IniEntry, entry, file.entries) {
+        const char *fault = releases_add(arena, &releases, entry);
+        loader.origin = line_origin(&loader, path, entry->line);
+        if (fault)
+            add_problem(&loader, SEVERITY_WARNING, fault);
+    }
     return releases;
 }

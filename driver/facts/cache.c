@@ -46,7 +46,7 @@ void cache_trim(Arena *arena, Platform platform, const char *folder, size_t most
 static const char *read_entry(Arena *arena, const char *path)
 {
     Buffer contents = {0};
-    if (cache_is_foreign(path) || fs_read(arena, path, LARGEST_ENTRY, &contents) ||
+    if (!fs_info(path).is_trusted || fs_read(arena, path, LARGEST_ENTRY, &contents) ||
         contents.count <= HASH_DIGITS)
         return NULL;
     const char *rest = contents.items + HASH_DIGITS;

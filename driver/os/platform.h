@@ -6,6 +6,7 @@
 #include "base/version.h"
 
 #include <stdint.h>
+#include <uv.h>
 
 Platform platform_current(void);
 // Readies the process, and returns its arguments in UTF-8.
@@ -33,18 +34,25 @@ bool platform_enable_colour(int stream);
 // False unless the stream is a Windows console, which needs UTF-16.
 bool platform_print_to_console(int stream, const char *text);
 bool platform_is_same_stream(int a, int b);
-// Whether this process was started to outlive its terminal, as by nohup.
-bool platform_ignores_hangup(void);
+// Whether this process was started with the signal ignored, as by nohup.
+bool platform_ignores_signal(int signal_number);
 
 // A child, and all that it starts.
 typedef struct {
+    union {
+        uv_process_t process; // Windows
+        uv_signal_t sigchld;  // POSIX
+    };
+    void (*on_exit)(uv_loop_t *loop, int64_t status, int signal_number);
     int pid;
+    bool is_detached;           // POSIX: it has a session of its own
     void *job, *watcher_thread; // Windows: their job object, and the thread that fills it
 } ProcessTree;
 
-// Call it as soon as the child has started. On Windows, the tree then dies if this process does.
-void platform_hold_tree(ProcessTree *tree);
-// On POSIX, the child must have been started detached.
-void platform_signal_tree(const ProcessTree *tree, int signal_number);
+// As uv_spawn, with the tree's `on_exit` for the options' callback. On Windows, the tree then dies
+// if this process does. options.args must have room for one more before its first.
+int platform_spawn(uv_loop_t *loop, ProcessTree *tree, uv_process_options_t options);
+// On POSIX it reaches only the child, unless that is detached. On Windows it always kills.
+void platform_signal_tree(ProcessTree *tree, int signal_number);
 // Lets the processes that remain keep running.
 void platform_release_tree(ProcessTree *tree);

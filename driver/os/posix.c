@@ -4,9 +4,11 @@
 #include <fcntl.h>
 #include <pty.h>
 #include <signal.h>
+#include <spawn.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -24,6 +26,18 @@ static void unblock(int signal_number)
     sigprocmask(SIG_UNBLOCK, &set, NULL);
 }
 
+static void do_nothing(int signal_number)
+{
+    (void)signal_number;
+}
+
+// A child would inherit SIG_IGN, but not a handler.
+static void survive(int signal_number)
+{
+    if (!platform_ignores_signal(signal_number))
+        signal(signal_number, do_nothing);
+}
+
 StrList platform_start(Arena *arena, int argc, char **argv)
 {
     // A closed standard stream would be taken by the next file that we open.
@@ -31,12 +45,12 @@ StrList platform_start(Arena *arena, int argc, char **argv)
         if (fcntl(stream, F_GETFD) < 0)
             open("/dev/null", O_RDWR);
     // When our reader leaves or the cache meets a quota, nvcc still decides the outcome.
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    unblock(SIGCHLD); // it is how libuv learns that a child has ended
+    survive(SIGPIPE);
+    survive(SIGXFSZ);
+    unblock(SIGCHLD); // it is how we learn that a child has ended
 
-    size_t count = (size_t)argc;
-    return (StrList){arena_copy(arena, argv, count * sizeof *argv), count, count};
+    (void)arena;
+    return (StrList){(const char **)argv, (size_t)argc, 0};
 }
 
 const char *platform_command_line(Arena *arena)
@@ -125,20 +139,55 @@ bool platform_is_same_stream(int a, int b)
            first.st_ino == second.st_ino;
 }
 
-bool platform_ignores_hangup(void)
+bool platform_ignores_signal(int signal_number)
 {
     struct sigaction action;
-    return sigaction(SIGHUP, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+    return sigaction(signal_number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
-void platform_hold_tree(ProcessTree *tree)
+static void on_sigchld(uv_signal_t *handle, int signal_number)
 {
-    (void)tree;
+    (void)signal_number;
+    ProcessTree *tree = handle->data;
+    int status = 0;
+    if (waitpid(tree->pid, &status, WNOHANG) == tree->pid)
+        tree->on_exit(handle->loop, WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+                      WIFSIGNALED(status) ? WTERMSIG(status) : 0);
 }
 
-void platform_signal_tree(const ProcessTree *tree, int signal_number)
+// uv_spawn forks, which costs a fifth of a warm call, and it resets the signals that are ignored.
+int platform_spawn(uv_loop_t *loop, ProcessTree *tree, uv_process_options_t options)
 {
-    kill(-tree->pid, signal_number);
+    uv_signal_init(loop, &tree->sigchld);
+    tree->sigchld.data = tree;
+    uv_signal_start(&tree->sigchld, on_sigchld, SIGCHLD);
+
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_init(&attributes);
+    posix_spawn_file_actions_init(&actions);
+    tree->is_detached = options.flags & UV_PROCESS_DETACHED;
+    posix_spawnattr_setflags(&attributes, tree->is_detached ? POSIX_SPAWN_SETSID : 0);
+    for (int i = 0; i < options.stdio_count; i++)
+        if (options.stdio[i].flags == UV_IGNORE)
+            posix_spawn_file_actions_addopen(&actions, i, "/dev/null", O_RDONLY, 0);
+        else if (options.stdio[i].data.fd != i)
+            posix_spawn_file_actions_adddup2(&actions, options.stdio[i].data.fd, i);
+
+    char **args = options.args;
+    int error = posix_spawn(&tree->pid, args[0], &actions, &attributes, args, options.env);
+    if (error == ENOEXEC) { // a script without #!, which a shell would run too
+        *--args = "/bin/sh";
+        error = posix_spawn(&tree->pid, args[0], &actions, &attributes, args, options.env);
+    }
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    return error ? uv_translate_sys_error(error) : 0;
+}
+
+void platform_signal_tree(ProcessTree *tree, int signal_number)
+{
+    kill(tree->is_detached ? -tree->pid : tree->pid, signal_number);
 }
 
 void platform_release_tree(ProcessTree *tree)

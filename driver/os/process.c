@@ -34,16 +34,15 @@ struct Child {
     bool is_background;
 
     uv_loop_t loop;
-    uv_process_t process;
     ProcessTree tree;
     uv_timer_t timer;
     uv_signal_t signals[COUNT_OF(stop_signals)];
     Channel channels[2];
     int open_channels;
-    bool is_detached, is_running, has_new_output;
+    bool is_running, has_new_output;
     int received_signal;
     Exit exit;
-    char chunk[CHUNK_SIZE];
+    char *chunk;
 };
 
 static void close_handle(uv_handle_t *handle, void *unused)
@@ -63,7 +62,7 @@ static void provide_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buff
 {
     (void)suggested;
     Child *child = handle->loop->data;
-    *buffer = uv_buf_init(child->chunk, sizeof child->chunk);
+    *buffer = uv_buf_init(child->chunk, CHUNK_SIZE);
 }
 
 static void on_tick(uv_timer_t *timer)
@@ -76,7 +75,7 @@ static void on_tick(uv_timer_t *timer)
 static void drain_terminal(Child *child, const Channel *channel)
 {
     size_t count;
-    while ((count = platform_read_terminal(channel->file, child->chunk, sizeof child->chunk)) &&
+    while ((count = platform_read_terminal(channel->file, child->chunk, CHUNK_SIZE)) &&
            child->sink(child->context, channel->stream, child->chunk, count))
         continue;
 }
@@ -108,9 +107,9 @@ static void on_quiet_check(uv_timer_t *timer)
     finish_if_done(child);
 }
 
-static void on_exit_of_child(uv_process_t *process, int64_t status, int signal_number)
+static void on_exit_of_child(uv_loop_t *loop, int64_t status, int signal_number)
 {
-    Child *child = process->loop->data;
+    Child *child = loop->data;
     child->exit.status = status;
     child->exit.signal = signal_number;
     child->is_running = false;
@@ -123,7 +122,6 @@ static void on_timeout(uv_timer_t *timer)
 {
     Child *child = timer->loop->data;
     platform_signal_tree(&child->tree, SIGKILL);
-    uv_process_kill(&child->process, SIGKILL);
 }
 
 static void on_signal(uv_signal_t *handle, int signal_number)
@@ -134,22 +132,15 @@ static void on_signal(uv_signal_t *handle, int signal_number)
         uv_walk(&child->loop, close_handle, NULL);
     else if (platform_current() == PLATFORM_WINDOWS) // the console tells the child, which tidies up
         uv_timer_start(&child->timer, on_timeout, GRACE_MILLISECONDS, 0);
-    else if (child->is_detached)
-        platform_signal_tree(&child->tree, child->is_background ? SIGKILL : signal_number);
     else
-        uv_process_kill(&child->process, signal_number);
+        platform_signal_tree(&child->tree, child->is_background ? SIGKILL : signal_number);
 }
 
 static void watch_signals(Child *child)
 {
-    // libuv resets ignored signals in the child, so under nohup it must leave our session.
-    bool ignores_hangup = platform_ignores_hangup();
-    // On Windows, all that a detached child starts would open a console window.
-    child->is_detached =
-        platform_current() == PLATFORM_POSIX && (child->is_background || ignores_hangup);
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
         uv_signal_init(&child->loop, &child->signals[i]);
-        if (stop_signals[i] != SIGHUP || !ignores_hangup)
+        if (!platform_ignores_signal(stop_signals[i]))
             uv_signal_start(&child->signals[i], on_signal, stop_signals[i]);
     }
 }
@@ -195,19 +186,20 @@ static void close_our_copies(const uv_stdio_container_t streams[3])
     }
 }
 
+// It has room for one more before the first.
 static char **null_terminated(Arena *arena, StrList list)
 {
-    const char **items = arena_alloc(arena, (list.count + 1) * sizeof *items);
+    const char **items = arena_alloc(arena, (list.count + 2) * sizeof *items);
     for (size_t i = 0; i < list.count; i++)
-        items[i] = list.items[i];
-    return (char **)items;
+        items[i + 1] = list.items[i];
+    return (char **)items + 1;
 }
 
 static StrList assignments(Arena *arena, const Env *env)
 {
     StrList list = {0};
     LIST_EACH (const Variable, variable, env->variables)
-        strlist_push(arena, &list, str_format(arena, "%s=%s", variable->name, variable->value));
+        strlist_push(arena, &list, str_join(arena, STRS(variable->name, variable->value), "="));
     return list;
 }
 
@@ -222,21 +214,19 @@ static int spawn(Arena *arena, Child *child, const Command *command)
         .args = null_terminated(arena, command->argv),
         .env = null_terminated(arena, assignments(arena, &command->env)),
         .cwd = command->env.platform == PLATFORM_WINDOWS ? command->env.folder : NULL,
-        .flags = (child->is_detached ? UV_PROCESS_DETACHED : 0U) |
+        .flags = (child->is_background ? UV_PROCESS_DETACHED : 0U) |
                  (is_cmd ? UV_PROCESS_WINDOWS_VERBATIM_ARGUMENTS : 0U),
         .stdio = streams,
         .stdio_count = COUNT_OF(streams),
-        .exit_cb = on_exit_of_child,
     };
-    int result = uv_spawn(&child->loop, &child->process, &options);
+    child->tree.on_exit = on_exit_of_child;
+    int result = platform_spawn(&child->loop, &child->tree, options);
     close_our_copies(streams);
     return result;
 }
 
 static void wait_for(Child *child, unsigned timeout_seconds)
 {
-    child->tree.pid = child->process.pid;
-    platform_hold_tree(&child->tree);
     if (timeout_seconds)
         uv_timer_start(&child->timer, on_timeout, (uint64_t)timeout_seconds * 1000, 0);
     uv_run(&child->loop, UV_RUN_DEFAULT);
@@ -276,6 +266,8 @@ bool exit_is_success(Exit exit)
 Exit process_run(Arena *arena, const Command *command, OutputSink *sink, void *context)
 {
     Child child = {sink, context, .is_background = command->timeout_seconds > 0};
+    char chunk[CHUNK_SIZE]; // not zeroed, since most children print nothing
+    child.chunk = chunk;
     Exit exit = supervise(arena, &child, command);
     if (child.is_background && child.received_signal)
         platform_raise(child.received_signal);

@@ -177,8 +177,9 @@ bool platform_is_same_stream(int a, int b)
            (GetConsoleMode(handle_of(a), &mode) && GetConsoleMode(handle_of(b), &mode));
 }
 
-bool platform_ignores_hangup(void)
+bool platform_ignores_signal(int signal_number)
 {
+    (void)signal_number;
     return false;
 }
 
@@ -235,17 +236,32 @@ static void limit_job(HANDLE job, DWORD flags)
     SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
 }
 
-void platform_hold_tree(ProcessTree *tree)
+static void on_process_exit(uv_process_t *process, int64_t status, int signal_number)
 {
+    ((ProcessTree *)process->data)->on_exit(process->loop, status, signal_number);
+}
+
+int platform_spawn(uv_loop_t *loop, ProcessTree *tree, uv_process_options_t options)
+{
+    options.exit_cb = on_process_exit;
+    options.flags &= ~(unsigned)UV_PROCESS_DETACHED; // or all it starts would open a console window
+    int result = uv_spawn(loop, &tree->process, &options);
+    if (result != 0)
+        return result;
+    tree->process.data = tree;
+    tree->pid = tree->process.pid;
     tree->job = CreateJobObjectW(NULL, NULL);
     limit_job(tree->job, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE);
     tree->watcher_thread = CreateThread(NULL, 0, watch_for_descendants, tree, 0, NULL);
+    return 0;
 }
 
-void platform_signal_tree(const ProcessTree *tree, int signal_number)
+void platform_signal_tree(ProcessTree *tree, int signal_number)
 {
     (void)signal_number;
     TerminateJobObject(tree->job, STATUS_CONTROL_C_EXIT);
+    if (!uv_is_closing((uv_handle_t *)&tree->process))
+        uv_process_kill(&tree->process, SIGKILL);
 }
 
 void platform_release_tree(ProcessTree *tree)

@@ -12,11 +12,11 @@ void fuzz(Arena *arena, const char *text)
     Env env = {words.count % 2 ? PLATFORM_POSIX : PLATFORM_WINDOWS, "x86_64", "/src", "/nvccw"};
     env_set(arena, &env, "NVCC_APPEND_FLAGS", words.items[0]);
     Cmdline line = cmdline_parse(arena, env.platform, argv, &env, no_file);
-    REQUIRE(strlist_equal(cmdline_render(arena, &line, &env), argv));
+    REQUIRE(strlist_equal(cmdline_render(arena, (StrList){0}, &line, &env), argv));
 
     Facts facts = {.toolkit = {"/cuda/bin/nvcc", "PATH", {12, 4}, .help = ""},
                    .shim_dir = "/shims"};
     Plan plan = {.arena = arena, .facts = &facts, .line = line, .env = env};
     rules_apply(&plan, STAGE_SPELLING, (StrList){0});
-    cmdline_render(arena, &plan.line, &plan.env);
+    cmdline_render(arena, (StrList){0}, &plan.line, &plan.env);
 }

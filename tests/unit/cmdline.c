@@ -17,7 +17,7 @@ static StrList texts_of(const Cmdline *line)
     Env env = {0};
     Cmdline flat = *line;
     flat.is_flattened = true;
-    return cmdline_render(arena, &flat, &env);
+    return cmdline_render(arena, (StrList){0}, &flat, &env);
 }
 
 Test(options, are_sorted_for_the_binary_search)
@@ -88,7 +88,7 @@ Test(cmdline, renders_an_untouched_line_as_it_came)
     add_file("flags", "-DB");
     Env env = make_env(PLATFORM_POSIX, STRS("NVCC_APPEND_FLAGS=-DF"));
     Cmdline line = parse_line("-optf flags k.cu", &env);
-    EXPECT_WORDS(cmdline_render(arena, &line, &env), "-optf|flags|k.cu");
+    EXPECT_WORDS(cmdline_render(arena, (StrList){0}, &line, &env), "-optf|flags|k.cu");
     cr_expect_str_eq(env_get(&env, "NVCC_APPEND_FLAGS"), "-DF");
 }
 
@@ -99,7 +99,7 @@ Test(cmdline, moves_an_edited_variable_to_argv)
     cmdline_set_value(arena, &line, cmdline_last(&line, OPTION_COMPILER_BINDIR), "a new one");
     cmdline_add(arena, &line, STRS("-G"));
     cmdline_commit(arena, &line);
-    EXPECT_WORDS(cmdline_render(arena, &line, &env), "k.cu|-G|-ccbin=a new one|-DF");
+    EXPECT_WORDS(cmdline_render(arena, (StrList){0}, &line, &env), "k.cu|-G|-ccbin=a new one|-DF");
     cr_expect_null(env_get(&env, "NVCC_APPEND_FLAGS"));
 }
 

@@ -1,6 +1,5 @@
 #include "support.h"
 
-#include "base/assets.h"
 #include "facts/compiler/choice.h"
 #include "facts/toolkit/releases.h"
 
@@ -86,10 +85,7 @@ static void check_pairings(const char *release, int oldest, int newest)
 
 Test(toolsets, every_toolkit_with_every_visual_studio)
 {
-    Releases table = {0};
-    IniFile file = inifile_parse(arena, asset_text("config/toolkits.ini"));
-    LIST_EACH (const IniEntry, entry, file.entries)
-        cr_assert_null(releases_add(arena, &table, entry));
+    Releases table = load_releases();
 
     for (size_t i = 0; i < COUNT_OF(toolkits); i++) {
         StrList releases = str_split(arena, toolkits[i].releases, " ");

@@ -6,9 +6,7 @@
 static bool version_check_fails(Arena *arena, const char *header, const char *marker,
                                 StrList macros)
 {
-    Preprocessor preprocessor = {arena, .knows_all_macros = true};
-    LIST_EACH (const char *, macro, macros)
-        preprocessor_define(&preprocessor, *macro);
+    Preprocessor preprocessor = {arena, .knows_all_macros = true, .definitions = macros};
     preprocessor_open(&preprocessor, (SourceFile){"", header});
     for (Token token; (token = preprocessor_take(&preprocessor)).kind != TOKEN_END;)
         if (preprocessor.is_sure && token_is(token, marker))

@@ -73,12 +73,15 @@ static void define(Preprocessor *preprocessor, Token word, Lexer *body, Truth is
     name->value = is_macro == TRUTH_YES && body->next.starts_line ? value : unknown;
 }
 
-void preprocessor_define(Preprocessor *preprocessor, const char *definition)
+void preprocessor_read_definitions(Preprocessor *preprocessor)
 {
-    Token name = {TOKEN_WORD, definition, strcspn(definition, "=(")};
-    Lexer body = lexer_open(definition[name.length] ? definition + name.length : "=1");
-    lexer_take(&body);
-    define(preprocessor, name, &body, TRUTH_YES);
+    LIST_EACH (const char *, definition, preprocessor->definitions) {
+        Token name = {TOKEN_WORD, *definition, strcspn(*definition, "=(")};
+        Lexer body = lexer_open(name.text[name.length] ? name.text + name.length : "=1");
+        lexer_take(&body);
+        define(preprocessor, name, &body, TRUTH_YES);
+    }
+    preprocessor->definitions.count = 0;
 }
 
 void preprocessor_open(Preprocessor *preprocessor, SourceFile file)
@@ -238,6 +241,8 @@ static void run_directive(Preprocessor *preprocessor, OpenFile *file)
     Token keyword = take_operand(lexer);
     Truth is_live = is_taken(preprocessor, preprocessor->branches.count);
     SourceFile included = {0};
+    if (!token_is_any(keyword, STRS("include", "pragma")))
+        preprocessor_read_definitions(preprocessor);
     if (token_is_any(keyword, STRS("if", "ifdef", "ifndef"))) {
         LIST_PUSH(preprocessor->arena, &preprocessor->branches, (Branch){TRUTH_NO, TRUTH_NO, 0});
         switch_branch(preprocessor, read_condition(preprocessor, keyword, lexer));

@@ -46,6 +46,7 @@ typedef struct {
     // A name that has not been defined is then no macro, and the words of an #error are tokens.
     // Otherwise a header that was skipped may have defined it.
     bool knows_all_macros;
+    StrList definitions; // each is NAME or NAME=value, as after -D; there may be thousands
 
     // Of the last token.
     const char *path;
@@ -58,8 +59,8 @@ typedef struct {
     Name *names;
 } Preprocessor;
 
-// `definition` is NAME or NAME=value, as after -D.
-void preprocessor_define(Preprocessor *preprocessor, const char *definition);
+// Makes `definitions` known by name. The first directive that needs them does this too.
+void preprocessor_read_definitions(Preprocessor *preprocessor);
 // The file's tokens come next, and then the rest of those opened before.
 void preprocessor_open(Preprocessor *preprocessor, SourceFile file);
 // The next token that is in no directive and no dead branch.

@@ -31,6 +31,7 @@ typedef struct {
     Preprocessor *tokens;
     Token previous, token;
     Functions functions;
+    bool has_sites;
 } Scan;
 
 static bool step(Scan *scan)
@@ -61,8 +62,10 @@ static void read_body(Scan *scan, Function *function)
     Site site = {0};
     for (int braces = 1, parentheses = 0; braces > 0 && step(scan);) {
         Token token = scan->token;
-        if (site.name && *token.text == '(')
+        if (site.name && *token.text == '(') {
             LIST_PUSH(scan->arena, &function->sites, site);
+            scan->has_sites = true;
+        }
         site.name = NULL;
         braces += nesting(token, '{', '}');
         parentheses += nesting(token, '(', ')');
@@ -203,13 +206,15 @@ DeviceCall scan_for_device_call(Arena *arena, SourceFile source, StrList macros,
                                 void *context)
 {
     Preprocessor tokens = {arena, include, .context = context};
-    LIST_EACH (const char *, macro, macros)
-        preprocessor_define(&tokens, *macro);
+    strlist_extend(arena, &tokens.definitions,
+                   STRS("__CUDACC__=", "__CUDA_ARCH__=", "__NVCC__=", "__cplusplus="));
+    strlist_extend(arena, &tokens.definitions, macros);
     preprocessor_open(&tokens, source);
-    preprocessor_open(&tokens, (SourceFile){"", "#define __CUDACC__\n#define __CUDA_ARCH__\n"
-                                                "#define __NVCC__\n#define __cplusplus\n"});
     Scan scan = {arena, &tokens, .token = {.text = ""}};
     read_functions(&scan);
+    if (!scan.has_sites)
+        return (DeviceCall){0};
+    preprocessor_read_definitions(&tokens);
     mark_device_use(&scan);
     mark_used_functions(&scan);
 

@@ -43,6 +43,9 @@ typedef struct {
 
 typedef LIST(ReleaseChange) Releases;
 
+// config/toolkits.ini, as written by scripts/embed-releases. Adding to a copy leaves it unchanged.
+extern const Releases built_in_releases;
+
 // Adds one line of a toolkits.ini. Returns what is wrong with it, or NULL.
 const char *releases_add(Arena *arena, Releases *releases, const IniEntry *entry);
 // An unknown release is taken to be the newest.

@@ -28,7 +28,8 @@ static void close_trailing_quote(Plan *plan)
     if (!repaired || str_equal(repaired, raw))
         return;
     // The raw line may begin with our own word, explain.
-    StrList argv = cmdline_render(arena, &plan->line, &(Env){0}), all = winline_split(arena, raw);
+    StrList argv = cmdline_render(arena, (StrList){0}, &plan->line, &(Env){0}),
+            all = winline_split(arena, raw);
     size_t ours = all.count > argv.count;
     const char *damaged = find_damaged(arena, argv);
     if (!damaged || !strlist_equal(without_first(all, ours), argv))
