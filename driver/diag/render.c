@@ -1,5 +1,7 @@
 #include "diag/render.h"
 
+#include "diag/topics.h"
+
 #include <ctype.h>
 
 enum { LONGEST_LINE = 1000 };
@@ -74,15 +76,15 @@ static bool was_said(const Report *report, const Diagnostic *diagnostic)
 // One line that stands for the messages that there was no room for.
 static Diagnostic list_omissions(Arena *arena, Diagnostics omitted)
 {
-    Diagnostic list = {omitted.items->severity, omitted.items->topic};
+    Diagnostic list = {SEVERITY_NOTE, &topics[TOPIC_MORE_MESSAGES]};
     StrList names = {0};
     LIST_EACH (const Diagnostic, each, omitted) {
         strlist_add_once(arena, &names,
                          str_format(arena, "%s (%s)", each->topic->code, each->topic->name));
         if (each->severity > list.severity)
-            list = (Diagnostic){each->severity, each->topic};
+            list.severity = each->severity;
     }
-    list.cause = str_format(arena, "there were more messages: %s; see `nvccw help CODE`",
+    list.cause = str_format(arena, "there is no room to show %s; see `nvccw help CODE`",
                             str_join(arena, names, ", "));
     return list;
 }

@@ -24,51 +24,63 @@ const Topic topics[TOPIC_COUNT] = {
             "NW003",
             "no-toolkit",
             "the real nvcc was not found",
-            "nvccw takes the nvcc that NVCCW_NVCC names. Without it, it searches PATH, then the CUDA\n"
-            "variables (CUDACXX, CUDA_HOME, CUDA_PATH and the like), then the usual folders of\n"
-            "NVIDIA's installer, conda and pip. NVCCW_TOOLKIT=12.4 limits the search to a release.\n",
+            "nvccw takes the nvcc that NVCCW_NVCC names. Without it, it searches PATH, then the\n"
+            "CUDA variables (CUDACXX, CUDA_HOME, CUDA_PATH and the like), then the usual\n"
+            "folders of NVIDIA's installer, conda and pip. NVCCW_TOOLKIT=12.4 limits the search\n"
+            "to a release.\n",
         },
     [TOPIC_LOOP] =
         {
             "NW004",
             "loop",
             "the program taken for nvcc leads back to nvccw",
-            "A script or link named nvcc started nvccw again. Set NVCCW_NVCC to NVIDIA's own nvcc,\n"
-            "the one with nvcc.profile beside it.\n",
+            "A script or link named nvcc started nvccw again. Set NVCCW_NVCC to NVIDIA's own\n"
+            "nvcc, the one with nvcc.profile beside it.\n",
         },
     [TOPIC_CANNOT_START] =
         {
             "NW005",
             "cannot-start",
             "the system would not start nvcc or the launcher",
-            "The message gives the system's reason. A file that exists and is still reported missing\n"
-            "was built for another processor, or is a script whose interpreter is not installed.\n",
+            "The message gives the system's reason. A file that exists and is still reported\n"
+            "missing was built for another processor, or is a script whose interpreter is not\n"
+            "installed.\n",
         },
     [TOPIC_SHIMS] =
         {
             "NW006",
             "store",
             "a header or library that a repair needs cannot be written",
-            "Some repairs add files of nvccw's own to the build. Headers go in the data folder, and\n"
-            "libraries in the cache folder. A temp folder is tried next. None could be written.\n",
+            "Some repairs add files of nvccw's own to the build. Headers go in the data folder,\n"
+            "and libraries in the cache folder. A temp folder is tried next. None could be\n"
+            "written.\n",
         },
     [TOPIC_WRITE_FAILED] =
         {
             "NW007",
             "write-failed",
             "nvcc's result could not be written to stdout",
-            "With -E or -M and no output file, the result goes to stdout. If it cannot be written,\n"
-            "as on a full disk, the command fails, so that no build goes on with part of it.\n",
+            "With -E or -M and no output file, the result goes to stdout. If nvccw cannot pass it\n"
+            "on, as on a full disk, the command fails, so that no build goes on with part of it.\n",
+        },
+    [TOPIC_MORE_MESSAGES] =
+        {
+            "NW008",
+            "more-messages",
+            "a command had more messages than are shown",
+            "nvccw prints at most 12 lines for one command, and lists the codes of the messages\n"
+            "that it leaves out. Their repairs were made. `nvccw help CODE` describes each.\n",
         },
     [TOPIC_SETUP_FOLDER] =
         {
             "NW020",
             "setup-folder",
             "`nvccw setup` cannot use the folder",
-            "`nvccw setup DIR` makes DIR look like a CUDA toolkit whose bin/nvcc is nvccw, for the\n"
-            "build systems that take nvcc from CUDA_HOME or CUDA_PATH. DIR must be new, empty or\n"
-            "made by an earlier setup, and lie outside the real toolkit. Setup never replaces a file\n"
-            "that it did not make. Run it again after an upgrade; delete DIR to undo it.\n",
+            "`nvccw setup DIR` makes DIR look like a CUDA toolkit whose bin/nvcc is nvccw, for\n"
+            "the build systems that take nvcc from CUDA_HOME or CUDA_PATH. DIR must be new,\n"
+            "empty or made by an earlier setup, and lie outside the real toolkit. Setup never\n"
+            "replaces a file that it did not make. Run it again after an upgrade; delete DIR to\n"
+            "undo it.\n",
         },
     [TOPIC_SETUP_TOOLKIT] =
         {
@@ -80,6 +92,7 @@ const Topic topics[TOPIC_COUNT] = {
         },
     [TOPIC_MSBUILD] =
         {"NW410", "msbuild", "the MSBuild import cannot find nvccw",
-         "nvccw.targets looks at the properties NvccwPath, NvccPath and CudaToolkitNvccPath, then\n"
-         "for nvccw.exe beside itself and in ..\\bin. Set NvccwPath to the full path of nvccw.exe.\n"},
+         "nvccw.targets looks at the properties NvccwPath, NvccPath and CudaToolkitNvccPath,\n"
+         "then for nvccw.exe beside itself and in ..\\bin. Set NvccwPath to the full path of\n"
+         "nvccw.exe.\n"},
 };

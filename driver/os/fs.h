@@ -32,9 +32,9 @@ const char *fs_stamp(Arena *arena, const char *path);
 const char *fs_real_path(Arena *arena, const char *path);
 // The names in a folder, sorted.
 StrList fs_list(Arena *arena, const char *folder);
-// The existing paths that fit an absolute pattern, in which * stands for part of one name.
+// The existing paths that match an absolute pattern, in which * stands for part of one name.
 StrList fs_glob(Arena *arena, const char *pattern);
-// The first program of this name in `folders`, or NULL. Relative folders are passed over, so that
+// The first program of this name in `folders`, or NULL. Relative folders are skipped, so that
 // the working folder never chooses what runs. On Windows, .exe is added to a name without it.
 const char *fs_find_program(Arena *arena, StrList folders, const char *name);
 

@@ -83,7 +83,7 @@ bool platform_trusts_owner(uint64_t owner)
     return true;
 }
 
-// Access lists, shares and virus guards all have a say, so the only sure test is to try.
+// Access lists, shares and antivirus software all have a say, so the only sure test is to try.
 bool platform_may_write(const char *path)
 {
     Arena arena = {0};

@@ -15,6 +15,13 @@ def test_the_tables_of_rules_and_codes_are_current(project):
     assert (lab.ROOT / "docs/rules.md").read_text() == tables, "`make format` rewrites it"
 
 
+def test_each_listed_rule_can_be_skipped(project):
+    table = (lab.ROOT / "docs/rules.md").read_text().split("| Subject |")[1].split("##")[0]
+    names = re.findall(r"`([\w-]+)`", table)
+    result = project.use(project.recorder()).nvccw("--version", env={"NVCCW_SKIP": ",".join(names)})
+    assert len(names) > 90 and result.succeeds().said == ""
+
+
 def test_each_code_in_the_driver_is_listed_once(project):
     sources = "".join(path.read_text() for path in (lab.ROOT / "driver").rglob("*.c"))
     rows = re.findall(r"^\| (NW\d+) \| (\S+) \|", (lab.ROOT / "docs/rules.md").read_text(), re.M)

@@ -112,6 +112,19 @@ def test_a_signal_reaches_nvcc_which_decides_the_outcome(project, number, send):
         assert process.wait(60) == 7
 
 
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGQUIT])
+def test_an_ignored_signal_stays_ignored_in_the_same_group(project, number):
+    fake(project, f"os.killpg(0, {int(number)}); print(os.getpgrp() == os.getppid())")
+    ignore = functools.partial(signal.signal, number, signal.SIG_IGN)
+    result = project.nvccw(*COMPILE, preexec_fn=ignore, start_new_session=True)
+    assert result.succeeds().out == "True\n"
+
+
+def test_a_script_without_its_first_line_is_run_by_the_shell(project):
+    project.use(project.write("bin/nvcc", 'echo "$@"\n', executable=True))
+    assert project.nvccw(*COMPILE).succeeds().out == "-c k.cu\n"
+
+
 def test_makes_jobserver_stays_open(project):
     ends = "os.environ['MAKEFLAGS'].split('auth=')[1].split()[0]"
     fake(project, f"e = {ends}; 'fifo' in e or [os.fstat(int(fd)) for fd in e.split(',')]")

@@ -2,6 +2,7 @@
 #include "commands/doctor/examine.h"
 
 #include "diag/topics.h"
+#include "facts/cache.h"
 
 static Finding *add_folder(Checkup *checkup, const char *role, Folder folder, const char *variable)
 {
@@ -19,27 +20,37 @@ static Finding *add_folder(Checkup *checkup, const char *role, Folder folder, co
     return finding;
 }
 
-void examine_folders(Doctor *doctor)
+// nvccw makes these folders when it needs them. `cost` is what follows if it cannot.
+static void add_own_folder(Doctor *doctor, const char *role, SettingId id, const char *variable,
+                           const char *cost)
 {
     const Invocation *invocation = doctor->invocation;
     Arena *arena = invocation->arena;
-    Folder temp = folders_for_temporaries(arena, &invocation->env, false).items[0];
-    add_folder(doctor->checkup, "temp", temp, temp.named_by);
-
-    const char *path = invocation->settings.of[SETTING_CACHE_DIR].value;
-    Folder cache = {.state = FOLDER_BLOCKED};
+    const char *path = invocation->settings.of[id].value;
+    Folder folder = {.state = FOLDER_BLOCKED};
     if (path)
-        cache = folders_examine(arena, invocation->env.platform, path, NULL);
-    Finding *finding = add_folder(doctor->checkup, "cache", cache, "NVCCW_CACHE_DIR");
+        folder = folders_examine(arena, invocation->env.platform, path, NULL);
+    Finding *finding = add_folder(doctor->checkup, role, folder, variable);
     if (!path)
         finding->summary = "there is none, since no home folder is set";
-    else if (!doctor->planner.prober.cache_folder)
+    else if (cache_is_foreign(path))
         finding_set(finding, STATUS_WARNING, str_format(arena, "%s belongs to another user", path),
-                    "set NVCCW_CACHE_DIR to a folder of your own");
-    else if (cache.state == FOLDER_ABSENT)
+                    str_format(arena, "set %s to a folder of your own", variable));
+    else if (folder.state == FOLDER_ABSENT)
         finding_set(finding, STATUS_OK, str_format(arena, "%s, once it is needed", path), NULL);
     if (finding->status == STATUS_WARNING)
-        strlist_push(arena, &finding->details, "each compile will ask the compilers again");
+        strlist_push(arena, &finding->details, cost);
+}
+
+void examine_folders(Doctor *doctor)
+{
+    const Invocation *invocation = doctor->invocation;
+    Folder temp = folders_for_temporaries(invocation->arena, &invocation->env, false).items[0];
+    add_folder(doctor->checkup, "temp", temp, temp.named_by);
+    add_own_folder(doctor, "cache", SETTING_CACHE_DIR, "NVCCW_CACHE_DIR",
+                   "each compile will ask the compilers again");
+    add_own_folder(doctor, "data", SETTING_DATA_DIR, "NVCCW_DATA_DIR",
+                   "the headers that repairs add will go in a temp folder");
 }
 
 static void add_setting(Checkup *checkup, const Setting *setting)

@@ -28,7 +28,7 @@ static void add_system_folders(const Prober *prober, StrList *parts, StrList fol
     }
 }
 
-// All on the command that can change what the system headers declare, or how nvcc judges them.
+// All in the command that can change what the system headers declare, or how nvcc judges them.
 static const char *command_key(const Prober *prober, const Facts *facts)
 {
     Arena *arena = prober->arena;

@@ -186,13 +186,14 @@ const Rule rule_new_dialect = {
 const Rule rule_pedantic = {
     {"NW605", "pedantic", "-pedantic objects to the code that nvcc writes",
      "nvcc hands the host compiler a file with GNU line markers, and -pedantic warns of each.\n"
-     "Under -Werror or -pedantic-errors that ends the build. No flag turns that one warning off.\n"},
+     "Under -Werror or -pedantic-errors that ends the build. No flag turns that one warning\n"
+     "off.\n"},
     STAGE_ADVICE,
     SYMPTOMS(
         {"*error: style of line directive is a G*",
          .cause = "-pedantic or -Wpedantic refuses the line markers in the code that nvcc writes",
          .remedy =
-             "leave that flag off for CUDA sources (CMake: $<$<COMPILE_LANGUAGE:CXX>:-Wpedantic>)"}),
+             "remove that flag for CUDA sources (CMake: $<$<COMPILE_LANGUAGE:CXX>:-Wpedantic>)"}),
 };
 
 const Rule rule_comma_in_path = {

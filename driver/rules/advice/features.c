@@ -71,7 +71,7 @@ static void explain_missing_feature(Plan *plan, Match match)
 
     bool is_named = cmdline_has(&plan->line, OPTION_GPU_ARCHITECTURE) ||
                     cmdline_has(&plan->line, OPTION_GENERATE_CODE);
-    const char *why = "the oldest target on the line is";
+    const char *why = "the oldest target in the command is";
     if (found_no_gpu || !is_named)
         why = str_format(arena, "%s, so %s builds for",
                          found_no_gpu ? "-arch=native found no GPU" : "there is no -arch",

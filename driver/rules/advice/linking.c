@@ -129,7 +129,7 @@ const Rule rule_no_pic = {
     {"NW633", "no-pic", "an object was compiled without -fPIC",
      "All code in a shared library must be position-independent, that of static libraries\n"
      "included. nvcc has no flag of its own for it. The shared-pic rule adds the host\n"
-     "compiler's when the sources are on the line that links.\n"},
+     "compiler's when the sources are in the command that links.\n"},
     STAGE_ADVICE,
     SYMPTOMS({"*recompile with -fPIC*\n"
               "*recompile with -fPIE*",

@@ -161,12 +161,12 @@ static void add_device_cublas(Plan *plan)
 const Rule rule_device_cublas = {
     {"NW401", "device-cublas", "device code calls cuBLAS",
      "Such calls need relocatable device code, a device link, cublas_device and cudadevrt, and\n"
-     "nvccw adds what the command lacks. Up to CUDA 9.2 the library is NVIDIA's. From CUDA 12 it is\n"
-     "nvccw's own, which also restores cudaDeviceSynchronize in device code; it is built on first\n"
-     "use for each set of GPU architectures, and kept in the cache.\n"
-     "A call in a __host__ __device__ function draws only a warning from nvcc, which then leaves\n"
-     "the call out. If a macro or another file hides that a kernel uses the function, compile\n"
-     "it with -D" CUBLAS_REQUEST ".\n"},
+     "nvccw adds what the command lacks. Up to CUDA 9.2 the library is NVIDIA's. From CUDA 12\n"
+     "it is nvccw's own, which also restores cudaDeviceSynchronize in device code; it is built\n"
+     "on first use for each set of GPU architectures, and kept in the cache. A call in a\n"
+     "__host__ __device__ function draws only a warning from nvcc, which then leaves the call\n"
+     "out. If a macro or another file hides that a kernel uses the function, compile it with\n"
+     "-D" CUBLAS_REQUEST ".\n"},
     STAGE_BUILD,
     add_device_cublas,
 };

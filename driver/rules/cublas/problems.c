@@ -98,10 +98,10 @@ static void check_msvc_version(Plan *plan)
 
 const Rule rule_cublas_stamp = {
     {"NW403", "cublas-stamp", "NVIDIA's cublas_device.lib was built by another Visual Studio",
-     "Microsoft's linker refuses each member of a library whose _MSC_VER stamp differs from that of\n"
-     "your objects. CUDA 9.2's is stamped 1600, for Visual Studio 2010; another toolkit's may\n"
-     "differ, so nvccw reads the file. -D_ALLOW_MSC_VER_MISMATCH turns off both the linker's check\n"
-     "and this one, but the library still needs its own C runtime.\n"},
+     "Microsoft's linker refuses each member of a library whose _MSC_VER stamp differs from\n"
+     "that of your objects. CUDA 9.2's is stamped 1600, for Visual Studio 2010; another\n"
+     "toolkit's may differ, so nvccw reads the file. -D_ALLOW_MSC_VER_MISMATCH turns off both\n"
+     "the linker's check and this one, but the library still needs its own C runtime.\n"},
     STAGE_BUILD,
     check_msvc_version,
 };
@@ -128,9 +128,9 @@ static void drop_missing_library(Plan *plan)
 
 const Rule rule_cublas_name = {
     {"NW404", "cublas-name", "the link names cublas_device, which CUDA 10 removed",
-     "Many builds name the library and never call it, so nvccw leaves it out once the linker has\n"
-     "failed to find it. For a link that bypasses nvccw, remove the name or use `nvccw setup`, whose\n"
-     "toolkit root has an empty library of that name.\n"},
+     "Many builds name the library and never call it, so nvccw leaves it out once the linker\n"
+     "has failed to find it. For a link that bypasses nvccw, remove the name or use `nvccw\n"
+     "setup`, whose toolkit root has an empty library of that name.\n"},
     STAGE_BUILD,
     drop_missing_library,
 };
@@ -156,8 +156,8 @@ static void explain_missing_routine(Plan *plan)
 
 const Rule rule_cublas_routine = {
     {"NW405", "cublas-routine", "device code calls a routine that nvccw's cublas_device lacks",
-     "The library has the routines that kernels are known to call, and not all of cuBLAS. Host code\n"
-     "can still call any of them.\n"},
+     "The library has the routines that kernels are known to call, and not all of cuBLAS. Host\n"
+     "code can still call any of them.\n"},
     STAGE_ADVICE,
     explain_missing_routine,
 };

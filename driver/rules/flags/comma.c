@@ -145,9 +145,9 @@ static void protect_commas(Plan *plan)
 const Rule rule_comma = {
     {"NW221", "comma", "nvcc would cut a value at its commas",
      "To nvcc, -DA=1,B=2 is two macros and -Xcompiler -O2,-g two flags. That breaks\n"
-     "-DPAIR=Pair<int,4>, -Xcompiler -Wl,-z,now and -Xcompiler -fsanitize=address,undefined. Where\n"
-     "the pieces cannot stand alone, nvccw writes \\, for the comma. A list of codes in -gencode\n"
-     "gets its brackets.\n"},
+     "-DPAIR=Pair<int,4>, -Xcompiler -Wl,-z,now and -Xcompiler -fsanitize=address,undefined.\n"
+     "Where the pieces cannot stand alone, nvccw writes \\, for the comma. A list of codes in\n"
+     "-gencode gets its brackets.\n"},
     STAGE_BUILD,
     protect_commas,
 };

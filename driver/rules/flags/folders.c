@@ -23,8 +23,8 @@ static void use_output_directory(Plan *plan)
 
 const Rule rule_folder_as_output = {
     {"NW112", "folder-as-output", "-o names a folder",
-     "cl.exe's /Fo takes a folder, and nvcc's -o does not. If the value ends in a separator, nvccw\n"
-     "writes -odir, which names each output after its source.\n"},
+     "cl.exe's /Fo takes a folder, and nvcc's -o does not. If the value ends in a separator,\n"
+     "nvccw writes -odir, which names each output after its source.\n"},
     STAGE_SPELLING,
     use_output_directory,
 };
@@ -128,12 +128,13 @@ static void check_temp_folders(Plan *plan)
 
 const Rule rule_temp_folder = {
     {"NW111", "temp-folder", "nvcc cannot use the temp folder",
-     "nvcc writes its intermediate files in TMPDIR, and fails if that is absent, not writable or\n"
-     "has a comma or a quote in its name. nvccw gives it the first usable one of /tmp, /var/tmp,\n"
-     "XDG_RUNTIME_DIR, /dev/shm and the working folder.\n"
+     "nvcc writes its intermediate files in TMPDIR, and fails if that is absent, not writable\n"
+     "or has a comma or a quote in its name. nvccw gives it the first usable one of /tmp,\n"
+     "/var/tmp, XDG_RUNTIME_DIR, /dev/shm and the working folder.\n"
      "\n"
-     "On Windows the variable is TEMP, where a space or a character outside ASCII is a fault too.\n"
-     "The spares are TMP, %LOCALAPPDATA%\\Temp, %SystemRoot%\\Temp, %PUBLIC% and the working folder.\n"},
+     "On Windows the variable is TEMP, where a space or a character outside ASCII is a fault\n"
+     "too. The spares are TMP, %LOCALAPPDATA%\\Temp, %SystemRoot%\\Temp, %PUBLIC% and the\n"
+     "working folder.\n"},
     STAGE_BUILD,
     check_temp_folders,
 };

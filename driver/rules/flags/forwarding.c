@@ -158,8 +158,9 @@ static void move_misplaced_flags(Plan *plan)
 
 const Rule rule_misplaced_flag = {
     {"NW212", "misplaced-flag", "-Xlinker carries a flag that only gcc knows",
-     "-Xlinker goes straight to the linker, which knows neither -pthread, -fopenmp nor -Wl. Once\n"
-     "the linker has refused an option, nvccw moves such flags to -Xcompiler and removes the -Wl.\n"},
+     "-Xlinker goes straight to the linker, which knows neither -pthread, -fopenmp nor -Wl.\n"
+     "Once the linker has refused an option, nvccw moves such flags to -Xcompiler and removes\n"
+     "the -Wl.\n"},
     STAGE_SPELLING,
     move_misplaced_flags,
 };

@@ -32,8 +32,8 @@ static void separate_values(Plan *plan)
 
 const Rule rule_joined_value = {
     {"NW214", "joined-value", "a value is attached to its option's name",
-     "gcc takes -isystemDIR, -includeFILE, -MFfile and -oFILE. nvcc has the same options, but needs\n"
-     "a space or = before the value, which nvccw supplies. gcc's -MQ becomes -MT.\n"},
+     "gcc takes -isystemDIR, -includeFILE, -MFfile and -oFILE. nvcc has the same options, but\n"
+     "needs a space or = before the value, which nvccw supplies. gcc's -MQ becomes -MT.\n"},
     STAGE_SPELLING,
     separate_values,
 };
@@ -70,9 +70,9 @@ static void respell_optimization(Plan *plan)
 
 const Rule rule_optimization_level = {
     {"NW215", "optimization-level", "-O, -Os or -Ofast is spelled for gcc",
-     "nvcc's -O needs a number. nvccw writes -O1 for a bare -O, and passes -Os, -Oz, -Og and -Ofast\n"
-     "to the host compiler. The last level on the command wins, as with gcc. None of them changes\n"
-     "device code.\n"},
+     "nvcc's -O needs a number. nvccw writes -O1 for a bare -O, and passes -Os, -Oz, -Og and\n"
+     "-Ofast to the host compiler. The last level in the command wins, as with gcc. None of\n"
+     "them changes device code.\n"},
     STAGE_SPELLING,
     respell_optimization,
 };

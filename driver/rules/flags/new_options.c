@@ -82,9 +82,10 @@ static void check_new_flags(Plan *plan)
 
 const Rule rule_new_flag = {
     {"NW222", "new-flag", "a flag is newer than the toolkit",
-     "The build was written for a later CUDA than the one in use; `nvccw doctor` lists those that\n"
-     "are installed, and NVCCW_TOOLKIT chooses one. nvccw drops --compress-mode, which changes only\n"
-     "the size of the output. For any other flag it names the first release that has it.\n"},
+     "The build was written for a later CUDA than the one in use; `nvccw doctor` lists those\n"
+     "that are installed, and NVCCW_TOOLKIT chooses one. nvccw drops --compress-mode, which\n"
+     "changes only the size of the output. For any other flag it names the first release that\n"
+     "has it.\n"},
     STAGE_SPELLING,
     check_new_flags,
 };

@@ -162,13 +162,11 @@ static void refuse_unknown_flags(Plan *plan)
     CMDLINE_EACH (arg, &plan->line, OPTION_UNKNOWN) {
         if (!rejection || !str_contains(rejection->text, str_format(arena, "'%s'", arg->value)))
             continue;
-        plan_refuse(plan,
-                    str_format(arena,
-                               "%s has no option %s, and it is no flag of a host compiler's "
-                               "that nvccw knows",
-                               plan_toolkit(plan), arg_text(arena, arg)),
-                    "if it is for the host compiler, put -Xcompiler before it; if it is for "
-                    "a newer nvcc, choose that with NVCCW_TOOLKIT");
+        plan_refuse(
+            plan,
+            str_format(arena, "%s has no option %s", plan_toolkit(plan), arg_text(arena, arg)),
+            "if it is for the host compiler, put -Xcompiler before it; if it is for "
+            "a newer nvcc, choose that with NVCCW_TOOLKIT");
         return;
     }
 }

@@ -90,9 +90,9 @@ static void split_glued_words(Plan *plan)
 
 const Rule rule_glued_words = {
     {"NW218", "glued-words", "one argument holds several words",
-     "A quoted variable, or a string where CMake wants a list, gives nvcc '-Xcompiler -fPIC' as one\n"
-     "argument. nvccw splits it as a shell would. In CMake, write -Xcompiler=-fPIC, or put SHELL:\n"
-     "before the string.\n"},
+     "A quoted variable, or a string where CMake wants a list, gives nvcc '-Xcompiler -fPIC' as\n"
+     "one argument. nvccw splits it as a shell would. In CMake, write -Xcompiler=-fPIC, or put\n"
+     "SHELL: before the string.\n"},
     STAGE_SPELLING,
     split_glued_words,
 };
@@ -118,8 +118,8 @@ static void drop_empty_arguments(Plan *plan)
 
 const Rule rule_empty_argument = {
     {"NW219", "empty-argument", "an argument is empty",
-     "A quoted variable with no value, such as \"$FLAGS\", leaves an empty argument, and nvcc takes\n"
-     "that for an input. nvccw drops it.\n"},
+     "A quoted variable with no value, such as \"$FLAGS\", leaves an empty argument, and nvcc\n"
+     "takes that for an input. nvccw drops it.\n"},
     STAGE_SPELLING,
     drop_empty_arguments,
 };

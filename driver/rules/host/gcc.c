@@ -82,9 +82,9 @@ static void replace_missing(Plan *plan)
 const Rule rule_missing_compiler = {
     {"NW106", "missing-compiler", "the host compiler is absent, or has no C++",
      "nvcc runs a host compiler for every job, and reports any fault in it as \"Failed to\n"
-     "preprocess host compiler properties\". If gcc is absent or lacks its C++ front end (cc1plus),\n"
-     "nvccw takes another compiler. If -ccbin names one that is not there, it stops: that may\n"
-     "have been a cross compiler.\n"},
+     "preprocess host compiler properties\". If gcc is absent or lacks its C++ front end\n"
+     "(cc1plus), nvccw takes another compiler. If -ccbin names one that is not there, it stops:\n"
+     "that may have been a cross compiler.\n"},
     STAGE_BUILD,
     replace_missing,
 };

@@ -50,11 +50,11 @@ static void hide_clashing_functions(Plan *plan)
 
 const Rule rule_glibc_math = {
     {"NW230", "glibc-math", "the C library's math.h clashes with the toolkit's",
-     "glibc 2.41 added cospi and sinpi, and 2.42 rsqrt. CUDA has long declared them too, without\n"
-     "noexcept, so even an empty kernel fails, whichever gcc is used. CUDA 13.0 fixes the first two\n"
-     "and 13.2 the last. After that error, nvccw compiles again with a header that hides glibc's\n"
-     "declarations, so CUDA's own are used as before. No installed file changes. The error is\n"
-     "cached, so the other files of a build are compiled only once.\n"},
+     "glibc 2.41 added cospi and sinpi, and 2.42 rsqrt. CUDA has long declared them too,\n"
+     "without noexcept, so even an empty kernel fails, whichever gcc is used. CUDA 13.0 fixes\n"
+     "the first two and 13.2 the last. After that error, nvccw compiles again with a header\n"
+     "that hides glibc's declarations, so CUDA's own are used as before. No installed file\n"
+     "changes. The error is cached, so the other files of a build are compiled only once.\n"},
     STAGE_BUILD,
     hide_clashing_functions,
 };

@@ -79,7 +79,9 @@ static const char *caveat_of(const Host *host)
         version_compare(host->choice->version, host->current.version) > 0)
         return ", which must also do the link";
     // CMake links mixed targets with its C++ compiler, which then meets both C libraries.
-    return compiler_shares_sysroot(&host->current, host->choice) ? "" : ", from another sysroot";
+    return compiler_shares_sysroot(&host->current, host->choice)
+               ? ""
+               : ", whose objects may not link with the others, since it has another sysroot";
 }
 
 static Diagnostic *use_choice(Plan *plan, Severity severity, const char *cause)

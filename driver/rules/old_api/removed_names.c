@@ -17,7 +17,7 @@ static bool lacks_old_api(const Plan *plan)
     return !facts_release(plan->facts, RELEASE_HAS_OLD_API);
 }
 
-// An -include reaches every source on the command, and one that has no use for CUDA's headers may
+// An -include reaches every source in the command, and one that has no use for CUDA's headers may
 // clash with them.
 static bool lacks_it_in_host_code(const Plan *plan)
 {
@@ -53,7 +53,7 @@ const Rule rule_runtime_calls = {
              {"*convert*int* to *cudaMemLocation*\n*note*conver*'int' to *cudaMemLocation*",
               .applies = lacks_old_api,
               REMOVED("the cudaMemPrefetchAsync and cudaMemAdvise that take a device's number"),
-              .remedy = "adding them", .uses_overlay = true}),
+              .remedy = "restoring them with a header", .uses_overlay = true}),
 };
 
 #define DEVICE_FIELDS                                                                              \
@@ -79,7 +79,7 @@ const Rule rule_device_fields = {
 
 #define OLD_CONTEXT_CREATE                                                                         \
     .applies = lacks_old_api, REMOVED("the cuCtxCreate of three arguments"),                       \
-    .remedy = "adding it", .uses_overlay = true
+    .remedy = "restoring it with a header", .uses_overlay = true
 
 const Rule rule_context_create = {
     {"NW503", "context-create", "the code calls cuCtxCreate with three arguments",
@@ -94,8 +94,8 @@ const Rule rule_context_create = {
 };
 
 #define REFERENCES(kind)                                                                           \
-    .applies = has_cuda_source, REMOVED(kind " references"), .remedy = "adding them",              \
-    .header = kind ".h"
+    .applies = has_cuda_source, REMOVED(kind " references"),                                       \
+    .remedy = "restoring them with a header", .header = kind ".h"
 
 // The two kinds are restored apart, since a project that uses one of these names as a template may
 // use the other for a variable.
@@ -122,16 +122,18 @@ const Rule rule_texture_references = {
 const Rule rule_warp_intrinsics = {
     {"NW505", "warp-intrinsics", "the code uses __shfl, __any, __all or __ballot without _sync",
      "nvccw maps each to its _sync form, on the threads that are active at that point. That is\n"
-     "the old meaning so long as the warp arrives together. From sm_70 on nothing promises that it\n"
-     "will after a branch, nor that threads sharing volatile memory stay in step. To be certain,\n"
-     "name the threads in each _sync call, and put __syncwarp() between a write and its reads.\n"},
+     "the old meaning so long as the warp arrives together. From sm_70 on nothing promises that\n"
+     "it will after a branch, nor that threads sharing volatile memory stay in step. To be\n"
+     "certain, name the threads in each _sync call, and put __syncwarp() between a write and\n"
+     "its reads.\n"},
     STAGE_BUILD,
-    SYMPTOMS(
-        {"*Instruction 'vote' without '.sync'*\n*error*was declared deprecated*not valid on compute_70*",
-         WARP_INTRINSICS,
-         .words = "-Dany=nvccw_old_any -Dall=nvccw_old_all -Dballot=nvccw_old_ballot"},
-        {"*identifier '@' is undefined*\n*no instance of *'@'*\n*function '@(*' has already been defined*",
-         "__shfl __shfl_up __shfl_down __shfl_xor", WARP_INTRINSICS}),
+    SYMPTOMS({"*Instruction 'vote' without '.sync'*\n"
+              "*error*was declared deprecated*not valid on compute_70*",
+              WARP_INTRINSICS,
+              .words = "-Dany=nvccw_old_any -Dall=nvccw_old_all -Dballot=nvccw_old_ballot"},
+             {"*identifier '@' is undefined*\n*no instance of *'@'*\n"
+              "*function '@(*' has already been defined*",
+              "__shfl __shfl_up __shfl_down __shfl_xor", WARP_INTRINSICS}),
 };
 
 const Rule rule_own_atomics = {

@@ -95,9 +95,8 @@ static void refuse(Plan *plan, const Arg *arg, Target target, const char *first_
     const char *fix =
         "name one of these in the same form, with a -gencode for each if you need more";
     if (first_release || target.number > newest)
-        fix = first_release
-                  ? str_format(arena, "use CUDA %s, the first that has it, or later", first_release)
-                  : "use a newer toolkit";
+        fix = first_release ? str_format(arena, "use CUDA %s or later", first_release)
+                            : "use a newer toolkit";
     if (target.number > newest)
         fix = str_format(arena, "%s; or build PTX that newer GPUs can run, with -arch=compute_%d",
                          fix, newest);
@@ -170,9 +169,9 @@ static void refuse_several(Plan *plan)
 
 const Rule rule_single_target = {
     {"NW205", "single-target", "-ptx or -cubin was given several GPU architectures",
-     "A .ptx, .cubin or .optixir file holds code for one architecture. The list usually comes from\n"
-     "a variable that is shared with the commands that make objects. nvccw cannot tell which one\n"
-     "you want.\n"},
+     "A .ptx, .cubin or .optixir file holds code for one architecture. The list usually comes\n"
+     "from a variable that is shared with the commands that make objects. nvccw cannot tell\n"
+     "which one you want.\n"},
     STAGE_BUILD,
     refuse_several,
 };

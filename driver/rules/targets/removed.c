@@ -208,10 +208,11 @@ static void drop_removed_targets(Plan *plan)
 
 const Rule rule_removed_target = {
     {"NW204", "removed-target", "a GPU architecture is too old for the toolkit",
-     "CUDA 12 dropped the architectures below sm_50, and CUDA 13 those below sm_75. nvccw leaves\n"
-     "a removed one out of a list. If none is left, it builds for the oldest that the toolkit has,\n"
-     "with PTX, which every newer GPU can run. The result does not run on the removed GPUs, so if\n"
-     "this machine has no other, nvccw stops and names the last toolkit for it.\n"},
+     "CUDA 12 dropped the architectures below sm_50, and CUDA 13 those below sm_75. nvccw\n"
+     "leaves a removed one out of a list. If none is left, it builds for the oldest that the\n"
+     "toolkit has, with PTX, which every newer GPU can run. The result does not run on the\n"
+     "removed GPUs, so if this machine has no other, nvccw stops and names the last toolkit for\n"
+     "it.\n"},
     STAGE_BUILD,
     drop_removed_targets,
 };

@@ -53,8 +53,8 @@ static void explain_silent_failure(Plan *plan)
 
 const Rule rule_silent_failure = {
     {"NW316", "silent-failure", "nvcc failed without a message",
-     "MSBuild shows this as a bare MSB3721. nvccw then tries each file and folder that nvcc writes,\n"
-     "the shell with its AutoRun command, and cl.exe, and names the one that fails.\n"},
+     "MSBuild shows this as a bare MSB3721. nvccw then tries each file and folder that nvcc\n"
+     "writes, the shell with its AutoRun command, and cl.exe, and names the one that fails.\n"},
     STAGE_ADVICE,
     explain_silent_failure,
 };
@@ -95,8 +95,8 @@ static void explain_forced_msvc(Plan *plan)
 
 const Rule rule_forced_msvc = {
     {"NW307", "forced-msvc", "a build failed with a compiler that was forced on the toolkit",
-     "The version check was turned off by a flag, a macro or an edit of host_config.h, and the build\n"
-     "then failed outside your own source. An old toolkit often cannot parse a newer STL.\n"},
+     "The version check was turned off by a flag, a macro or an edit of host_config.h, and the\n"
+     "build then failed outside your own source. An old toolkit often cannot parse a newer STL.\n"},
     STAGE_ADVICE,
     explain_forced_msvc,
 };

@@ -48,9 +48,9 @@ static void close_trailing_quote(Plan *plan)
 
 const Rule rule_trailing_quote = {
     {"NW310", "trailing-quote", "a quoted folder ends in a backslash",
-     "MSBuild's folders end in a backslash, and Windows reads the \\\" of \"$(IntDir)\" as a quote\n"
-     "within the argument, which then runs on into those after it. nvccw reads the command again as it\n"
-     "was meant. To fix the project, write \"$(IntDir).\"\n"},
+     "MSBuild's folders end in a backslash, and Windows reads the \\\" of \"$(IntDir)\" as a\n"
+     "quote within the argument, which then runs on into those after it. nvccw reads the\n"
+     "command again as it was meant. To fix the project, write \"$(IntDir).\"\n"},
     STAGE_SPELLING,
     close_trailing_quote,
 };
@@ -140,8 +140,8 @@ static void forward_cl_flags(Plan *plan)
 const Rule rule_cl_flag = {
     {"NW311", "cl-flag", "a flag for cl.exe or link.exe was given to nvcc",
      "Flags such as /EHsc, /bigobj, /utf-8 and /MP reach nvcc from add_compile_options or a\n"
-     "library's CMake target, and it takes them for files. nvccw passes them on with -Xcompiler or\n"
-     "-Xlinker. /D, /I, /U, /c, /Fo and /std become nvcc's own options.\n"},
+     "library's CMake target, and it takes them for files. nvccw passes them on with -Xcompiler\n"
+     "or -Xlinker. /D, /I, /U, /c, /Fo and /std become nvcc's own options.\n"},
     STAGE_SPELLING,
     forward_cl_flags,
 };

@@ -130,10 +130,11 @@ static void anchor_paths(Plan *plan)
 
 const Rule rule_moved_folder = {
     {"NW315", "moved-folder", "nvcc's tools would start in another folder",
-     "nvcc starts each tool through cmd.exe, which first runs the AutoRun command in the registry.\n"
-     "If that changes folder, or the working folder is on a network share, the pdb and the object\n"
-     "go elsewhere, often under C:\\Windows. nvccw then makes the inputs, -I, -L, -o, --keep-dir\n"
-     "and cl.exe's /Fd, /Fa, /Fp and /I absolute. Otherwise relative paths stay as they are.\n"},
+     "nvcc starts each tool through cmd.exe, which first runs the AutoRun command in the\n"
+     "registry. If that changes folder, or the working folder is on a network share, the pdb\n"
+     "and the object go elsewhere, often under C:\\Windows. nvccw then makes the inputs, -I,\n"
+     "-L, -o, --keep-dir and cl.exe's /Fd, /Fa, /Fp and /I absolute. Otherwise relative paths\n"
+     "stay as they are.\n"},
     STAGE_BUILD,
     anchor_paths,
 };

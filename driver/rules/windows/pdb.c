@@ -42,8 +42,8 @@ static void rejoin_pdb_path(Plan *plan)
 
 const Rule rule_pdb_quotes = {
     {"NW312", "pdb-quotes", "a space in the path of /Fd splits -Xcompiler",
-     "In -Xcompiler \"/Zi /Fd\"my dir\\vc143.pdb\" /FS\" the inner quotes end the outer ones, and nvcc\n"
-     "takes the rest of the path for an input. nvccw puts the argument together again.\n"},
+     "In -Xcompiler \"/Zi /Fd\"my dir\\vc143.pdb\" /FS\" the inner quotes end the outer ones,\n"
+     "and nvcc takes the rest of the path for an input. nvccw puts the argument together again.\n"},
     STAGE_SPELLING,
     rejoin_pdb_path,
 };
@@ -75,9 +75,9 @@ static void pass_pdb_in_variable(Plan *plan)
 
 const Rule rule_pdb_path = {
     {"NW313", "pdb-path", "the path of /Fd has a space, a comma or a character outside ASCII",
-     "nvcc cuts the value of -Xcompiler at commas and cl.exe at spaces, and most toolkits drop the\n"
-     "quotes that would prevent it. cl.exe also reads flags from the variable _CL_, where the path\n"
-     "stays whole.\n"},
+     "nvcc cuts the value of -Xcompiler at commas and cl.exe at spaces, and most toolkits drop\n"
+     "the quotes that would prevent it. cl.exe also reads flags from the variable _CL_, where\n"
+     "the path stays whole.\n"},
     STAGE_BUILD,
     pass_pdb_in_variable,
 };

@@ -55,9 +55,10 @@ static void replace_missing(Plan *plan)
 
 const Rule rule_missing_cl = {
     {"NW302", "missing-cl", "cl.exe is not on PATH",
-     "Outside a developer prompt, nvcc finds no compiler. nvccw asks vswhere and the registry for\n"
-     "every Visual Studio from 2008 on, with Build Tools and Express, and takes the newest toolset\n"
-     "that goes with the toolkit. The host_compiler setting, such as 14.29, comes first.\n"},
+     "Outside a developer prompt, nvcc finds no compiler. nvccw asks vswhere and the registry\n"
+     "for every Visual Studio from 2008 on, with Build Tools and Express, and takes the newest\n"
+     "toolset that goes with the toolkit. The host_compiler setting, such as 14.29, comes\n"
+     "first.\n"},
     STAGE_BUILD,
     replace_missing,
 };
@@ -73,9 +74,9 @@ static void replace_stale(Plan *plan)
 
 const Rule rule_stale_ccbin = {
     {"NW303", "stale-ccbin", "-ccbin names a toolset that is no longer there",
-     "An update of Visual Studio renames the toolset's folder, and build files keep the old name.\n"
-     "nvccw takes the nearest toolset that goes with the toolkit: the one on PATH, then one of the\n"
-     "same generation. It stops if the path was never a Visual Studio's.\n"},
+     "An update of Visual Studio renames the toolset's folder, and build files keep the old\n"
+     "name. nvccw takes the nearest toolset that goes with the toolkit: the one on PATH, then\n"
+     "one of the same generation. It stops if the path was never a Visual Studio's.\n"},
     STAGE_BUILD,
     replace_stale,
 };
@@ -145,9 +146,9 @@ static void supply_variables(Plan *plan)
 
 const Rule rule_studio_variables = {
     {"NW305", "studio-variables", "nvcc gets the variables of the toolset that it is to use",
-     "On its own, nvcc runs vcvars64.bat for every file. That is slow, fails with a long PATH, and\n"
-     "sets up the default toolset's headers even when -ccbin names another. nvccw runs the script\n"
-     "once for each toolset, keeps what it set, and passes --use-local-env.\n"},
+     "On its own, nvcc runs vcvars64.bat for every file. That is slow, fails with a long PATH,\n"
+     "and sets up the default toolset's headers even when -ccbin names another. nvccw runs the\n"
+     "script once for each toolset, keeps what it set, and passes --use-local-env.\n"},
     STAGE_BUILD,
     supply_variables,
 };
@@ -179,8 +180,8 @@ static void complete_override(Plan *plan)
 const Rule rule_msvc_override = {
     {"NW306", "msvc-override", "-allow-unsupported-compiler is not enough on its own",
      "The flag turns off the toolkit's check, but not the STL's check of the toolkit, so nvccw\n"
-     "turns that off too. Before CUDA 11 there is no such flag, and the check is turned off by editing the\n"
-     "limit in host_config.h. nvccw goes by the edited header.\n"},
+     "turns that off too. Before CUDA 11 there is no such flag, and the check is turned off by\n"
+     "editing the limit in host_config.h. nvccw goes by the edited header.\n"},
     STAGE_BUILD,
     complete_override,
 };
