@@ -17,13 +17,19 @@ Env make_env(Platform platform, StrList assignments)
 
 void add_file(const char *path, const char *text)
 {
+    LIST_EACH (Variable, file, files) {
+        if (str_equal(file->name, path)) {
+            file->value = text;
+            return;
+        }
+    }
     LIST_PUSH(arena, &files, (Variable){path, text});
 }
 
 static const char *read_added_file(Arena *from, const char *path, size_t limit, Buffer *contents)
 {
     LIST_EACH (const Variable, file, files) {
-        if (str_equal(file->name, path) && strlen(file->value) <= limit) {
+        if (str_equal(file->name, path) && file->value && strlen(file->value) <= limit) {
             buffer_add_text(from, contents, file->value);
             return NULL;
         }
@@ -31,8 +37,12 @@ static const char *read_added_file(Arena *from, const char *path, size_t limit, 
     return "no such file";
 }
 
+Cmdline parse_argv(StrList argv, const Env *env)
+{
+    return cmdline_parse(arena, env ? env->platform : PLATFORM_POSIX, argv, env, read_added_file);
+}
+
 Cmdline parse_line(const char *words, const Env *env)
 {
-    return cmdline_parse(arena, env ? env->platform : PLATFORM_POSIX, str_split(arena, words, " "),
-                         env, read_added_file);
+    return parse_argv(str_split(arena, words, " "), env);
 }

@@ -12,7 +12,8 @@ extern Arena *const arena;
 
 // From "NAME=value" strings.
 Env make_env(Platform platform, StrList assignments);
-// Gives parse_line an options file to read.
+// Gives parse_line an options file to read, in place of any earlier one. A NULL text removes it.
 void add_file(const char *path, const char *text);
 // `words` is cut at spaces. `env` may be NULL.
 Cmdline parse_line(const char *words, const Env *env);
+Cmdline parse_argv(StrList argv, const Env *env);

@@ -85,7 +85,7 @@ static void check_pairings(const char *release, int oldest, int newest)
 
 Test(toolsets, every_toolkit_with_every_visual_studio)
 {
-    Releases table = load_releases();
+    Releases table = built_in_releases;
 
     for (size_t i = 0; i < COUNT_OF(toolkits); i++) {
         StrList releases = str_split(arena, toolkits[i].releases, " ");
