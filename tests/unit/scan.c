@@ -108,3 +108,51 @@ Test(scan, names_the_routine_and_its_place)
     cr_expect_str_eq(str_format(arena, "%s:%d %s", call.file, call.line, call.routine),
                      "dot.cuh:5 cublasSdot");
 }
+
+// What the preprocessor makes of `#if condition`, after `preamble` and with `macros` from -D.
+static Truth truth_of(const char *preamble, const char *condition, StrList macros)
+{
+    const char *source =
+        str_format(arena, "%s\n" KERNEL("\n#if %s\n" CALL "\n#endif\n"), preamble, condition);
+    Certainty certainty =
+        scan_for_device_call(arena, (SourceFile){"k.cu", source}, macros, read_header, NULL)
+            .certainty;
+    return certainty == CALL_CERTAIN ? TRUTH_YES : certainty ? TRUTH_UNKNOWN : TRUTH_NO;
+}
+
+static void expect_truth(Truth truth, StrList conditions)
+{
+    StrList macros = STRS("ON", "OFF=0", "LEVEL=3", "SUM=1+1", "F(x)=1");
+    LIST_EACH (const char *, condition, conditions)
+        cr_expect_eq(truth_of("#define COPY LEVEL", *condition, macros), truth, "%s", *condition);
+}
+
+Test(conditions, compare_numbers)
+{
+    expect_truth(TRUTH_YES,
+                 STRS("1 < 2", "2 <= 2", "3 > 2", "2 >= 2", "0x10 == 16", "1 != 2", "201703L > 9"));
+    expect_truth(TRUTH_NO, STRS("2 < 2", "3 <= 2", "2 > 2", "1 >= 2", "1 == 2", "010 != 8"));
+}
+
+Test(conditions, bind_and_more_tightly_than_or)
+{
+    expect_truth(TRUTH_YES, STRS("1 || 0 && 0", "0 && 0 || 1", "!(1 && 0)", "1 < 2 && 2 < 3"));
+    expect_truth(TRUTH_NO, STRS("(1 || 0) && 0", "0 || 0", "!1 || !2"));
+}
+
+Test(conditions, are_unknown_only_where_the_unknown_part_matters)
+{
+    expect_truth(TRUTH_YES, STRS("OTHER || 1", "1 || OTHER > 2"));
+    expect_truth(TRUTH_NO, STRS("OTHER && 0", "0 && defined(OTHER)"));
+    expect_truth(TRUTH_UNKNOWN, STRS("OTHER", "!OTHER", "OTHER && 1", "OTHER || 0", "OTHER >= 0",
+                                     "defined OTHER", "1 - 1", "0 && 1 ? 0 : 1", "SUM == 1"));
+}
+
+Test(conditions, know_the_macros_of_the_command)
+{
+    expect_truth(TRUTH_YES, STRS("ON == 1", "defined(OFF)", "defined F", "LEVEL > 2", "COPY == 3"));
+    expect_truth(TRUTH_NO, STRS("OFF", "!defined ON", "LEVEL < 3"));
+    cr_expect_eq(truth_of("", "A", STRS("A=1", "A=0")), TRUTH_NO);
+    cr_expect_eq(truth_of("#define A 0", "A", STRS("A=1")), TRUTH_NO);
+    cr_expect_eq(truth_of("#if OTHER\n#define A 0\n#endif", "A", STRS("A=1")), TRUTH_UNKNOWN);
+}
