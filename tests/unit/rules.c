@@ -161,6 +161,39 @@ Test(rules, find_nothing_to_do_in_their_own_result)
     }
 }
 
+static void expect_same_repair(const Row *moved, const char *origin)
+{
+    Decision got = row_decide(moved, no_skip);
+    expect_text(moved, origin, got.becomes, moved->becomes);
+    expect_text(moved, origin, got.codes, moved->codes);
+    expect(moved, !env_get(&got.plan.env, origin), origin, "still set", "unset");
+    if (!str_ends_with(moved->rule, "-target")) // those name the architecture, not the flag
+        expect_match(moved, origin, got.says, str_format(arena, "*(in %s)*", origin));
+}
+
+Test(rules, repair_a_flag_alike_in_a_variable_or_an_options_file)
+{
+    Rows rows = all_rows();
+    LIST_EACH (const Row, row, rows) {
+        // NW2xx are about flags and targets. Each origin has its own quoting.
+        if (!row->is_hit || !str_starts_with(row_rule(row)->topic.code, "NW2") || !row->becomes ||
+            row->output || row->remembered || row->file || strpbrk(row->command, "'\"\\"))
+            continue;
+        Row moved = *row;
+        moved.command = "-optf flags";
+        moved.file = row->command;
+        expect_same_repair(&moved, "flags");
+
+        // The words that a rule adds come between those of the two variables.
+        moved.command = "";
+        moved.variables = str_format(arena, PREPEND_VARIABLE "=%s", row->command);
+        expect_same_repair(&moved, PREPEND_VARIABLE);
+        moved.variables = str_format(arena, APPEND_VARIABLE "=%s", row->command);
+        if (!str_contains(row->becomes, "k.cu -"))
+            expect_same_repair(&moved, APPEND_VARIABLE);
+    }
+}
+
 // `form` with each line of `output` in the place of its @.
 static const char *each_line_in(const char *output, const char *form)
 {
