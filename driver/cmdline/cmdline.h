@@ -62,9 +62,10 @@ Cmdline cmdline_parse(Arena *arena, Platform platform, StrList argv, const Env *
                       FileReader *read);
 
 // Runs the next statement with `name` pointing at each argument that has this option, in order.
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a declared name cannot be put in parentheses
+// A declared name cannot be put in parentheses. NOLINTBEGIN(bugprone-macro-parentheses)
 #define CMDLINE_EACH(name, line, option)                                                           \
     for (Arg *name = (line)->first[option]; name; name = name->next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The one that counts, since the last wins; NULL if there is none.
 Arg *cmdline_last(const Cmdline *line, OptionId option);

@@ -26,7 +26,8 @@ static bool print_choices(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
     Planner planner;
-    if (!planner_open(&planner, invocation, STRS("-c", "probe.cu"), true))
+    StrList argv = STRS("-c", "probe.cu");
+    if (!planner_open(&planner, invocation, argv, true))
         return false;
     // A command's own -ccbin may be replaced by any candidate.
     Plan plan = planner_plan(&planner, (Output){0});

@@ -143,8 +143,8 @@ static bool is_english(Output output, const char *language)
 {
     const Message *error = output_first_error(output);
     bool has_own_word_for_error = !str_matches_any(language, "es* ca*");
-    return error && (message_matches(error, "nvcc *\nptxas*\nnvlink*\nfatbinary*\n*(*): error*") ||
-                     (has_own_word_for_error && message_matches(error, "*:*:*: error: *")));
+    return error && (message_matches(error, "nvcc *\nptxas*\nnvlink*\nfatbinary*\n#*(*): error*") ||
+                     (has_own_word_for_error && message_matches(error, "#*:*:*: error: *")));
 }
 
 Attempt *attempt_run(const Planner *planner, const Plan *plan, const Output *shown_before)

@@ -229,6 +229,15 @@ Buffer output_without(Arena *arena, Buffer bytes, Output earlier)
     return kept;
 }
 
+// Whether it repeats the source's own words. clang does not say that an error is an #error.
+static bool quotes_source(const Message *message)
+{
+    const char *text = str_after(message->text, ": "); // a path can hold any word
+    return (text && (str_matches_any(text, "*#error* *#warning* *#pragma* *static_assert*") ||
+                     str_contains(text, "static assertion"))) ||
+           str_starts_with(message->code, " #error") || str_starts_with(message->code, " # error");
+}
+
 bool message_matches(const Message *message, const char *patterns)
 {
     while (*patterns) {
@@ -237,7 +246,9 @@ bool message_matches(const Message *message, const char *patterns)
         memcpy(pattern, patterns, length < sizeof pattern ? length : sizeof pattern - 1);
         bool is_eligible = message->kind != MESSAGE_REMARK || str_contains(pattern, "warning") ||
                            str_contains(pattern, "note");
-        if (is_eligible && str_matches(message->text, pattern))
+        bool takes_source = *pattern == '#';
+        if (is_eligible && str_matches(message->text, pattern + takes_source) &&
+            (takes_source || !quotes_source(message)))
             return true;
         patterns += length + (patterns[length] == '\n');
     }
@@ -272,13 +283,8 @@ Step message_step(const Message *error)
 {
     if (message_matches(error, "ptxas*\nnvlink*\ncollect2*\n*linker command failed*\n* LNK*"))
         return STEP_LINK;
-    bool has_line = message_matches(error, "*(*): error*\n*:*:*: error*");
+    bool has_line = message_matches(error, "#*(*): error*\n#*:*:*: error*");
     return has_line && !str_contains(error->text, "#error") ? STEP_COMPILE : STEP_START;
-}
-
-bool message_quotes_author(const Message *message)
-{
-    return str_matches_any(message->text, "*#error* *#warning* *#pragma*message* *static*assert*");
 }
 
 const char *message_quoted(Arena *arena, const char *text)

@@ -35,7 +35,8 @@ bool output_is_error_line(const char *bytes, size_t count);
 Buffer output_without(Arena *arena, Buffer bytes, Output earlier);
 
 // `patterns` are for str_matches, and have line ends between them. A remark matches only a pattern
-// that has the word "warning" or "note". Echoed source is never searched.
+// that has the word "warning" or "note". The text of an #error or a static_assert matches only one
+// that has a # before it. Echoed source is never searched.
 bool message_matches(const Message *message, const char *patterns);
 // The first message that matches, or NULL.
 const Message *output_find(Output output, const char *patterns);
@@ -44,8 +45,6 @@ const Message *output_first_error(Output output);
 bool output_has(Output output, const char *text);
 
 Step message_step(const Message *error);
-// Whether it repeats the author's own words, as those of #error and static_assert do.
-bool message_quotes_author(const Message *message);
 // The first name in quotes, or "".
 const char *message_quoted(Arena *arena, const char *text);
 // The file of "k.cu(3): error: ..." or of "k.cpp:3:1: error: ...". `line` may be NULL.

@@ -113,6 +113,7 @@ const char *plan_use_library(Plan *plan, const char *name, StrList args)
     const char *key = str_format(arena, "%s\n%s\n%s %d\n%s", assets_stamp, toolkit->nvcc,
                                  version_text(arena, toolkit->version), toolkit->version.patch,
                                  str_join(arena, args, "\n"));
+    key = str_replace(arena, key, plan->facts->shim_dir, ""); // assets_stamp stands for the sources
     BuiltLibrary library = {keyed_path(plan, plan->facts->library_dir, key, name),
                             .topic = plan->topic};
     strlist_extend(arena, &library.args, args);

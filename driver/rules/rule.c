@@ -31,7 +31,7 @@ const char *symptom_text(const Plan *plan, const char *text, const char *name)
 static bool complains_of(const Plan *plan, const Symptom *symptom, const Message *message,
                          const char *name)
 {
-    return str_contains(message->text, name) && !message_quotes_author(message) &&
+    return str_contains(message->text, name) &&
            message_matches(message, str_replace(plan->arena, symptom->patterns, "@", name));
 }
 

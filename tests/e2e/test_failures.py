@@ -1,4 +1,4 @@
-"""Each known failure that Linux can show, on real nvcc. tests/unit/failures.c has the rest."""
+"""Each known failure that Linux can show, on real nvcc. tests/unit/rules has the rest."""
 
 import shutil
 

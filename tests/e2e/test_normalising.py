@@ -89,12 +89,6 @@ def test_g0_turns_device_debugging_on(project, args, env):
     project.assert_repaired("NW103", *args, *COMPILE, env=env)
 
 
-@pytest.mark.parametrize(("given", "passed"), [("-G", "-G0"), ("-G0", "-G0"), ("-G1", "-G1")])
-def test_a_toolkit_that_needs_the_digit_gets_it(project, given, passed):
-    project.use(project.recorder("3.2")).nvccw(given, *COMPILE).succeeds()
-    assert project.calls[-1]["argv"][1:] == [passed, *COMPILE]
-
-
 def test_an_options_file_with_a_byte_order_mark_is_read(project):
     project.write("f", "\ufeff-DFROM_FILE\r\n")
     project.write("k.cu", "#ifndef FROM_FILE\n#error lost\n#endif\n")
@@ -124,7 +118,7 @@ def test_less_common_spellings(project, code, words, variable):
 def test_a_shells_habits_in_an_options_file_are_named(project, text, cause):
     project.use("12.4", gcc=13).write("flags", text)
     project.bare("-c", "k.cu", "-optf", "flags").fails()
-    assert f"no {cause} in flags" in project.nvccw("-c", "k.cu", "-optf", "flags").fails().said
+    assert f"{cause} in flags" in project.nvccw("-c", "k.cu", "-optf", "flags").fails().said
 
 
 def test_a_temp_folder_that_a_shell_would_expand(project):

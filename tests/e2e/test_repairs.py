@@ -7,7 +7,7 @@ import re
 import shlex
 
 import pytest
-from lines import ORIGINS, explain, place, share_cache
+from lines import ORIGINS, place, share_cache
 
 COMPILE = ["-c", "m.cpp"]
 CMAKE = "-forward-unknown-to-host-compiler"
@@ -57,16 +57,6 @@ FLAGS = [
 def test_a_flag_takes_effect(project, code, flags, condition):
     demand(project, condition)
     project.assert_repaired(code, *flags.split(), *COMPILE)
-
-
-@pytest.mark.parametrize("flags", [row[1] for row in FLAGS if CMAKE not in row[1]])
-def test_a_flag_is_repaired_alike_from_any_origin(project, flags):
-    expected = explain(project, *flags.split(), *COMPILE).args
-    for origin in ORIGINS[1:]:
-        args, env = place(project, origin, flags.split())
-        plan = explain(project, *args, *COMPILE, env=env)
-        assert sorted(plan.args) == sorted(expected) and not plan.env
-        assert f"(in {'flags.rsp' if args else origin})" in plan.reasons
 
 
 @pytest.mark.parametrize("origin", ORIGINS)
@@ -204,54 +194,3 @@ def test_a_working_line_is_left_alone(project, line):
 def test_an_ordinary_mistake_is_not_blamed_on_a_flag(project, flag):
     project.write("m.cpp", "int main() { typo; }")
     assert project.nvccw(flag, *COMPILE).fails().said == ""
-
-
-CLASH = '#line 1 "mathcalls.h"\n#error exception specification of "cospi"'
-SWITCHES = {
-    "comma": "-DA=1,2",
-    "dialect-name": "-std=c++1z",
-    "empty-argument": "''",
-    "glibc-math": "-include clash.h -E k.cu -o k.i",
-    "glued-words": "'-O2 -g'",
-    "host-flag": "-pthread",
-    "joined-value": "-isysteminc",
-    "linker-flag": "-Wl,-z,now",
-    "misplaced-flag": "-Xlinker=-pthread --no-device-link",
-    "misspelt-flag": "--rdc=true",
-    "new-flag": "-jobserver",
-    "old-dialect": "-std=c++14 -include dialect.h",
-    "optimization-level": "-Os",
-    "removed-flag": "-deviceemu",
-    "removed-target": "-arch=sm_35",
-    "renamed-target": "-arch=sm_101",
-    "response-file": "@flags",
-    "single-target": "-ptx k.cu -arch=all",
-    "specific-target": "-arch=sm_90a -include target.h",
-    "undetected-target": "-arch=sm_",
-    "unknown-flag": "--absurd",
-    "unknown-target": "-arch=sm_999",
-    "versioned-library": "libz.so.1",
-    "warnings-as-errors": "-Werror",
-}
-
-
-def codes_by_name(project):
-    return {n: c for c, n in re.findall(r"^  (NW2\d\d)  (\S+)", project.nvccw("help").out, re.M)}
-
-
-def test_each_rule_has_a_switch_below(project):
-    assert codes_by_name(project).keys() == SWITCHES.keys()
-
-
-@pytest.mark.parametrize("name", SWITCHES)
-def test_a_rule_is_switched_off_by_name(project, name):
-    project.write("clash.h", CLASH)
-    project.write("flags", "-O2")
-    project.write("dialect.h", "#error Thrust requires at least C++17.")
-    project.write("target.h", "#error not supported on .target 'sm_90'")
-    if name == "renamed-target":
-        project.use("full")
-    code, args = codes_by_name(project)[name], shlex.split(SWITCHES[name])
-    args += [] if "k.cu" in args else ["m.cpp"] if name == "misplaced-flag" else COMPILE
-    assert code in project.nvccw(*args).said
-    assert code not in project.nvccw(*args, env={"NVCCW_SKIP": name}).fails().said

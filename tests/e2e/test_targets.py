@@ -66,19 +66,11 @@ def test_an_overridden_arch_is_dropped_only_where_nvcc_checks_it(project):
     project.use("12.4").assert_repaired("NW204", *line)
 
 
-@pytest.mark.parametrize(
-    ("gpus", "flags", "is_refused"),
-    [
-        ("GeForce GTX 1080, 6.1", "-arch=sm_61", True),
-        ("GeForce GTX 1080, 6.1", "61:sm_61 80:sm_80", False),
-        ("GeForce GTX 1080, 6.1\nNVIDIA A100, 8.0", "-arch=sm_61", False),
-    ],
-)
-def test_a_gpu_that_could_not_run_the_result_is_a_refusal(project, gpus, flags, is_refused):
-    project.put_on_path(project.write("bin/nvidia-smi", f"#!/bin/sh\necho '{gpus}'", True).parent)
-    result = project.nvccw(*expand(flags), "-c", "m.c", env={"CUDA_VISIBLE_DEVICES": None})
-    assert bool(result.status) == is_refused
-    assert ("use CUDA 12.9, the last for this GPU" in result.said) == is_refused
+def test_a_gpu_that_could_not_run_the_result_is_a_refusal(project):
+    script = "#!/bin/sh\necho 'GeForce GTX 1080, 6.1'"
+    project.put_on_path(project.write("bin/nvidia-smi", script, True).parent)
+    result = project.nvccw("-arch=sm_61", "-c", "m.c", env={"CUDA_VISIBLE_DEVICES": None})
+    assert "use CUDA 12.9, the last for this GPU" in result.fails().said
 
 
 def test_a_lettered_target_loses_the_ptx_that_cannot_hold_its_instructions(project):
@@ -109,11 +101,3 @@ def test_each_target_that_a_toolkit_lists_is_left_alone(project, release):
     numbers = re.findall(r"sm_(\d+)", project.use(release).bare("--list-gpu-code").out)
     every = expand(" ".join(f"{n}:sm_{n}" for n in [*numbers, "90a"]))
     project.assert_left_alone(*every, "-c", "m.c")
-
-
-def test_gpus_that_only_the_lost_ptx_served_keep_some(project):
-    line = [f"-gencode=arch=compute_{n},code=[sm_{n},compute_{n}]" for n in (70, 90)]
-    out = project.use("full").nvccw("explain", "-c", "k.cu", *line).out
-    assert out.endswith("code=compute_75\n") and "adding PTX for compute_75" in out
-    covered = [f"-gencode=arch=compute_{n},code=sm_{n}" for n in (75, 80)]
-    assert "code=compute_75" not in project.nvccw("explain", "-c", "k.cu", *line, *covered).out

@@ -190,10 +190,16 @@ Test(output, finds_the_file_and_line_of_a_message)
     cr_expect_eq(line, 0);
 }
 
-Test(output, knows_when_a_message_repeats_the_authors_words)
+Test(output, the_sources_own_words_match_only_a_pattern_that_allows_them)
 {
-    cr_expect(message_quotes_author(only_message("k.cpp:1:2: error: #error no 'a'")));
-    cr_expect(message_quotes_author(only_message("k.cu(1): error: static assertion failed: a")));
-    cr_expect(message_quotes_author(only_message("k.cpp:1:1: error: static_assert failed 'a'")));
-    cr_expect_not(message_quotes_author(only_message("k.cu(1): error: 'a' is undefined")));
+    StrList quoting =
+        STRS("k.cpp:1:2: error: #error no 'a'", "k.cu(1): error: static assertion failed with 'a'",
+             "k.cpp:1:1: error: static_assert failed 'a'",
+             "k.cpp:1:2: error: no 'a'\n#error no 'a'\n ^\n");
+    LIST_EACH (const char *, text, quoting) {
+        cr_expect_not(message_matches(only_message(*text), "*'a'*"), "%s", *text);
+        cr_expect(message_matches(only_message(*text), "#*'a'*"), "%s", *text);
+    }
+    cr_expect(
+        message_matches(only_message("static_assert.cu(1): error: 'a' is undefined"), "*'a'*"));
 }

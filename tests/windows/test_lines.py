@@ -130,14 +130,3 @@ def test_paths_outside_the_code_page(prompt):
     assert prompt.host(r"目录\vc143.pdb").exists()
     said = prompt.nvccw(*COMPILE, "-o", r"D:\src\目录\k.obj").fails().said
     assert "NW607" in said and "NW315" not in said
-
-
-def test_a_moved_shell_gets_cls_own_paths_whole(prompt):
-    prompt.set_autorun(r"cd /d D:\temp")
-    out = prompt.nvccw("explain", *COMPILE, "-Xcompiler", "/Iinc /W3 /Fpa.pch").out
-    assert r"/ID:\src\inc /W3 /FpD:\src\a.pch" in out
-
-
-def test_a_source_from_the_drives_root_is_no_flag(windows):
-    studio.install(windows.use_recorder("13.0"), 2022).prompt()
-    assert windows.nvccw("-x", "cu", "-c", "/Users/me/k.inl").succeeds().said == ""

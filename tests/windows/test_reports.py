@@ -67,7 +67,7 @@ def test_a_names_a_broken_autorun(windows, cuda_13):
 
 def test_a_names_a_mute_compiler(windows, cuda_13):
     windows.write(rf"{cuda_13.bin()}\cl.exe.silent", "yes")
-    assert r"cl.exe) fails without a word" in culprit_of_silence(windows, fill(LINE_A, cuda_13))
+    assert r"cl.exe) fails without a message" in culprit_of_silence(windows, fill(LINE_A, cuda_13))
 
 
 def test_a_blames_nothing_that_works(windows):

@@ -12,7 +12,7 @@ typedef struct {
     Arena *arena;
     const Cmdline *line;
     StrList folders; // of -I and -isystem, once a header has needed them
-    StrList opened;
+    StrList opened;  // as stamps, since a file has many paths
     size_t paths_tried, bytes_read;
     bool is_cut_short;
 } Reader;
@@ -44,7 +44,7 @@ static const char *find_in(Reader *reader, const char *folder, const char *name)
 static SourceFile read_once(Reader *reader, const char *path)
 {
     Buffer contents = {0};
-    if (!strlist_add_once(reader->arena, &reader->opened, path))
+    if (!strlist_add_once(reader->arena, &reader->opened, fs_stamp(reader->arena, path)))
         return (SourceFile){0};
     if (fs_read(reader->arena, path, MOST_BYTES - reader->bytes_read, &contents)) {
         reader->is_cut_short = true;

@@ -184,7 +184,7 @@ const Rule rule_clang_library = {
      "clang takes libstdc++ from the newest gcc installed, even if that one has no C++\n"
      "headers or is too new for the toolkit. Its own library, libc++, is refused on x86-64.\n"},
     STAGE_ADVICE,
-    SYMPTOMS({"*error: *libc++ is not supported*\n"
+    SYMPTOMS({"#*error: *libc++ is not supported*\n"
               "*fatal error: 'cmath' file not found*\n"
               "*fatal error: 'new' file not found*\n"
               "*/include/c++/*): error*",
@@ -279,7 +279,7 @@ const Rule rule_msvc_preprocessor = {
      "keep the old one, define CCCL_IGNORE_MSVC_TRADITIONAL_PREPROCESSOR_WARNING.\n"},
     STAGE_ADVICE,
     SYMPTOMS(
-        {"*error*traditional preprocessor is used*",
+        {"#*error*traditional preprocessor is used*",
          .cause = "this toolkit's Thrust, CUB and libcu++ refuse cl.exe's traditional preprocessor",
          .remedy =
              "add -Xcompiler /Zc:preprocessor, and check your macros: some expand differently"}),

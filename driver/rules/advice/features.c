@@ -98,7 +98,7 @@ const Rule rule_missing_feature = {
      "needed.\n"},
     STAGE_ADVICE,
     SYMPTOMS({"*): error*\n"
-              "*error*only supported for sm_*\n"
+              "#*cuda*error*only supported for sm_*\n"
               "ptxas*requires .target sm_*",
               .handle = explain_missing_feature}),
 };

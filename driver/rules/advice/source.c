@@ -75,8 +75,9 @@ const Rule rule_memory_type = {
      "returned an error for the latter. So nvccw does not rename it for you.\n"},
     STAGE_ADVICE,
     SYMPTOMS(
-        {"*error*cudaPointerAttributes*has no member*memoryType*\n"
-         "*error*cudaPointerAttributes*has no member*isManaged*",
+        {"*cudaPointerAttributes*'@'*\n"
+         "*'@'*cudaPointerAttributes'*",
+         "memoryType isManaged",
          .cause = "CUDA 11 removed memoryType and isManaged from cudaPointerAttributes",
          .remedy =
              "read .type, which can also be cudaMemoryTypeManaged or cudaMemoryTypeUnregistered"}),

@@ -91,7 +91,7 @@ const Rule rule_mixed_toolkit = {
               "nvlink*newer than toolkit (*\n"
               "nvlink*Uncompress failed*\n"
               "ptxas*is not defined for option 'gpu-name'*\n"
-              "*error*CUDA compiler and CUDA toolkit headers are incompatible*\n"
+              "#*error*CUDA compiler and CUDA toolkit headers are incompatible*\n"
               "*error: macro '__cudaLaunch' *arguments*",
               .handle = explain_mixed_toolkit}),
 };
@@ -101,7 +101,8 @@ static const char *missing_part(const Plan *plan, const char *line)
     static const char *const tools[] = {"cicc", "ptxas", "cudafe++", "fatbinary", "nvlink"};
     Arena *arena = plan->arena;
     for (size_t i = 0; i < COUNT_OF(tools); i++)
-        if (str_matches(line, str_format(arena, "*sh: *%s: *", tools[i])) ||
+        if (str_matches(line, str_format(arena, "*sh:* %s: *", tools[i])) ||
+            str_matches(line, str_format(arena, "*sh: */%s: *", tools[i])) ||
             str_matches(line, str_format(arena, "'*%s*' is not recognized*", tools[i])))
             return tools[i];
     if (str_matches(line, "nvcc fatal*libdevice*"))

@@ -99,7 +99,9 @@ static void expand_response_files(Plan *plan)
     if (plan->job.is_query)
         return;
     CMDLINE_EACH (input, &plan->line, OPTION_INPUT) {
-        if (*input->value == '@' && plan_printed(plan, "*Don't know what to do with '@*")) {
+        if (*input->value == '@' &&
+            plan_printed(plan,
+                         "*Don't know what to do with '@*\nnvcc fatal*A single input file*")) {
             plan_refuse(plan,
                         str_format(arena, "cannot read the file in %s", arg_text(arena, input)),
                         "check its path, which is taken from the working folder");

@@ -11,7 +11,7 @@ static void replace_unsupported(Plan *plan)
                      str_format(plan->arena, "%s does not support %s", plan_toolkit(plan),
                                 host_description(plan)));
     // The compiler behind a script can change without the cache noticing.
-    if (plan_printed(plan, "*host_config.h*unsupported*version*"))
+    if (plan_printed(plan, "#*host_config.h*unsupported*version*"))
         plan->wants_fresh_facts = true;
 }
 

@@ -5,12 +5,12 @@
 #include <string.h>
 
 // How the toolkit's headers demand a dialect. Its year is the first number after "C++".
-static const char demands[] = "*error*Thrust requires at least C++*\n"
-                              "*error*CUB requires at least C++*\n"
-                              "*error*libcu++ requires at least C++*\n"
-                              "*error*libcu++ requires C++*\n"
-                              "*error*C++* is required for this Thrust feature*\n"
-                              "*error*This file requires compiler support for the ISO C++ 2011*";
+static const char demands[] = "#*error*Thrust requires at least C++*\n"
+                              "#*error*CUB requires at least C++*\n"
+                              "#*error*libcu++ requires at least C++*\n"
+                              "#*error*libcu++ requires C++*\n"
+                              "#*error*C++* is required for this Thrust feature*\n"
+                              "#*error*This file requires compiler support for the ISO C++ 2011*";
 
 // The newest that a failed attempt asked for, as 17; 0 if none did.
 static int demanded_year(const Plan *plan)

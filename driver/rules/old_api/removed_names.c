@@ -61,7 +61,9 @@ const Rule rule_runtime_calls = {
         "clockRate memoryClockRate computeMode deviceOverlap kernelExecTimeoutEnabled "            \
         "maxTexture1DLinear singleToDoublePrecisionPerfRatio cooperativeMultiDeviceLaunch",        \
         REMOVED("cudaDeviceProp.@"),                                                               \
-        .remedy = "adding the removed fields, which this file's cudaGetDeviceProperties fills"
+        .is_warning = true,                                                                        \
+        .remedy = "adding the removed fields, which stay zero unless this file itself calls "      \
+                  "cudaGetDeviceProperties"
 
 const Rule rule_device_fields = {
     {"NW502", "device-fields", "the code reads fields of cudaDeviceProp that CUDA 13 removed",
@@ -203,7 +205,7 @@ const Rule rule_plain_intrinsics = {
               "uint_as_float float2int float2uint int2float uint2float syncthreads trap",
               .applies = has_cuda_source, REMOVED("@"),
               .remedy = "using the intrinsics that begin with __", .header = "plain_names.h",
-              .words = "-D@=nvccw_@"}),
+              .words = "-D@=nvccw_@", .is_guess = true}),
 };
 
 #define THRUST .applies = has_cuda_source, .header = "thrust.h"

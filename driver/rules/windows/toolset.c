@@ -15,7 +15,7 @@ static void replace_unsupported(Plan *plan)
     const Host *host = &plan->facts->host;
     const Compiler *current = &host->current;
     if (host->msvc.fault != MSVC_UNSUPPORTED ||
-        (may_be_overridden(plan) && !plan_printed(plan, "*STL1002*")))
+        (may_be_overridden(plan) && !plan_printed(plan, "#*STL1002*")))
         return;
     const char *toolkit = plan_toolkit(plan);
     const char *cause =
