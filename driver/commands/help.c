@@ -13,6 +13,7 @@ static const char usage[] =
     "  nvccw explain ARGS...  print that command and the changes known beforehand; run nothing\n"
     "  nvccw doctor [--json]  check this machine's toolkits, compilers, GPU and folders\n"
     "  nvccw setup DIR        make a stand-in toolkit root, with scripts that activate it\n"
+    "        [--plain]        with the toolkit's own headers and libraries, and no removed API\n"
     "  nvccw help [TOPIC]     this page, or the full text for a message's code or name\n"
     "  nvccw version          nvccw's release (--version and --help are nvcc's)\n"
     "\n"

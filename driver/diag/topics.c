@@ -80,7 +80,11 @@ const Topic topics[TOPIC_COUNT] = {
             "the build systems that take nvcc from CUDA_HOME or CUDA_PATH. DIR must be new,\n"
             "empty or made by an earlier setup, and lie outside the real toolkit. Setup never\n"
             "replaces a file that it did not make. Run it again after an upgrade; delete DIR to\n"
-            "undo it.\n",
+            "undo it.\n"
+            "\n"
+            "For CUDA 13, a root's headers and libraries restore removed API. Those of\n"
+            "`nvccw setup --plain DIR` are the toolkit's own, and its nvcc still repairs. Each\n"
+            "run of setup makes the kind that it is asked for, whichever DIR was before.\n",
         },
     [TOPIC_SETUP_TOOLKIT] =
         {

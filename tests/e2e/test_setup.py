@@ -143,6 +143,46 @@ def test_a_root_keeps_its_toolkit_until_that_goes_or_another_is_named(project):
     assert release_after_setup() == "12.8"
 
 
+def test_a_root_keeps_its_toolkit_when_a_link_to_that_moves(project):
+    old, new = (small_toolkit(project, release, release) for release in ("12.0", "12.4"))
+    link = project.base / "cuda"
+    link.symlink_to(old)
+    root = set_up(project, env={"NVCCW_NVCC": link / "bin/nvcc"})
+    link.unlink()
+    link.symlink_to(new)
+    assert "12.0" in project.run(root / "bin/nvcc", "--version", env={"NVCCW_NVCC": None}).out
+    for part in "bin/ptxas", "include/cuda.h", "lib64/libcudart.so":
+        assert (root / part).samefile(old / part)
+
+
+def test_a_plain_root_has_the_toolkits_own_files_and_still_repairs(project):
+    top = project.use("full").nvcc.parent.parent
+    assert "plain root" in project.nvccw("setup", "--plain", "root").succeeds().out
+    root = project.path / "root"
+    for path in *(root / "include").iterdir(), *(root / "lib64").iterdir():
+        assert path.is_symlink() and path.readlink().is_relative_to(top), path
+    project.write("k.cu", "void f() { cudaThreadSynchronize(); }")
+    build = root / "bin/nvcc", f"-I{root}/include", "-c", "k.cu"
+    assert "NW501" in project.run(*build, env={"NVCCW_NVCC": None}).succeeds().said
+
+
+def test_a_root_switches_between_plain_and_full(project):
+    top = small_toolkit(project, "13.0")
+    project.write(top / "include/cccl/thrust/version.h", "")
+    toolkit = snapshot(top)
+
+    def contents_after(*args):
+        project.nvccw("setup", *args).succeeds()
+        paths = snapshot(project.path / "root")
+        return {path: path.is_symlink() or path.is_dir() or path.read_bytes() for path in paths}
+
+    plain, full = contents_after("--plain", "root"), contents_after("root")
+    assert {"nvccw", "thrust"} <= {path.name for path in full.keys() - plain.keys()}
+    assert contents_after("root", "--plain") == plain
+    assert contents_after("root") == full
+    assert snapshot(top) == toolkit
+
+
 def test_a_root_of_format_1_is_taken_over(project):
     """Spelled out, because every later release must still pass."""
     top = small_toolkit(project)
@@ -227,7 +267,9 @@ def test_a_folder_that_cannot_be_written_is_named(project):
     assert "locked/root cannot be written: permission denied" in said
 
 
-@pytest.mark.parametrize("args", [[], [""], ["a", "b"], ["--force"]])
+@pytest.mark.parametrize(
+    "args", [[], [""], ["a", "b"], ["--force"], ["--plain"], ["--plain", "a", "b"]]
+)
 def test_setup_takes_one_folder(project, args):
     assert "NW001" in project.nvccw("setup", *args).fails().said
     assert [path.name for path in project.path.iterdir()] == ["k.cu"]

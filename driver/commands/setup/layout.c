@@ -23,7 +23,7 @@ static const char empty_archive[] = "!<arch>\n";
 typedef struct {
     Invocation *invocation;
     Arena *arena;
-    bool is_windows;
+    bool is_windows, is_plain;
     const Toolkit *toolkit;
     const char *root;
     // Of the real toolkit. `include` and `libraries` are NULL if it has none.
@@ -188,8 +188,15 @@ static void add_old_symbols(Layout *layout, const Planner *planner)
     }
     add(layout, ENTRY_COPY, "lib64/libnvccw_compat.a", library);
     // A linker script. CUDA 13's launch stubs need libstdc++, which old projects do not link.
+    // gold cannot read -l:NAME here, but every linker searches its folders for a bare name.
     add(layout, ENTRY_TEXT, "lib64/libcudart.so",
-        str_format(arena, "GROUP(libnvccw_compat.a %s AS_NEEDED(-l:libstdc++.so.6))\n", runtime));
+        str_format(arena, "GROUP(libnvccw_compat.a %s AS_NEEDED(libstdc++.so.6))\n", runtime));
+    // dlopen cannot load a script, but glibc looks in these folders first, and no linker does.
+    // 2.33 added the first, and 2.37 dropped the second.
+    const char *real = under(layout, layout->libraries, runtime);
+    if (str_equal(layout->invocation->env.processor, "x86_64"))
+        add(layout, ENTRY_LINK, "lib64/glibc-hwcaps/x86-64-v2/libcudart.so", real);
+    add(layout, ENTRY_LINK, "lib64/tls/libcudart.so", real);
 }
 
 // For files that the host compiler builds alone, which never pass through nvccw.
@@ -228,14 +235,25 @@ static const char *target_name(const Layout *layout)
     return str_format(layout->arena, "%s-linux", layout->invocation->env.processor);
 }
 
+static void add_headers(Layout *layout)
+{
+    // Not one link, since our own headers and the user's may stand among these.
+    mirror(layout, "include/", layout->include, layout->is_shared ? header_names : "*");
+    // CUDA 13 moved Thrust and CUB to a folder that only nvcc searches.
+    if (!layout->is_plain)
+        mirror(layout, "include/", under(layout, layout->include, "cccl"), "*");
+}
+
 static void add_linux_libraries(Layout *layout)
 {
     mirror(layout, "lib64/", layout->libraries, layout->is_shared ? library_names : "*");
     add_names_for_linker(layout);
     // nvccw puts the code of -lcublas_device in the objects, so the linker needs only the name.
     // The second copy is for LIBRARY_PATH: CMake would omit the RPATH of lib64 if that were on it.
-    add(layout, ENTRY_TEXT, "lib64/libcublas_device.a", empty_archive);
-    add(layout, ENTRY_TEXT, "lib64/nvccw/libcublas_device.a", empty_archive);
+    if (!layout->is_plain) {
+        add(layout, ENTRY_TEXT, "lib64/libcublas_device.a", empty_archive);
+        add(layout, ENTRY_TEXT, "lib64/nvccw/libcublas_device.a", empty_archive);
+    }
 
     const char *target = str_format(layout->arena, "targets/%s", target_name(layout));
     const char *lib64 = under(layout, layout->root, "lib64");
@@ -245,12 +263,12 @@ static void add_linux_libraries(Layout *layout)
         under(layout, layout->root, "include"));
 }
 
-Entries layout_entries(const Planner *planner, const char *root)
+Entries layout_entries(const Planner *planner, const char *root, bool is_plain)
 {
     Invocation *invocation = planner->invocation;
     const Toolkit *toolkit = &planner->toolkit;
     Layout layout = {invocation, invocation->arena, invocation->env.platform == PLATFORM_WINDOWS,
-                     toolkit, .root = root};
+                     is_plain,   toolkit,           .root = root};
     find_parts(&layout);
     add_own_files(&layout);
     mirror(&layout, "bin/", toolkit->bin, tool_names);
@@ -262,12 +280,10 @@ Entries layout_entries(const Planner *planner, const char *root)
                    version_text(invocation->arena, toolkit->version), toolkit->version.patch));
 
     if (layout.include) {
-        if (!releases_fact(&invocation->releases, toolkit->version, RELEASE_HAS_OLD_API))
+        if (!is_plain &&
+            !releases_fact(&invocation->releases, toolkit->version, RELEASE_HAS_OLD_API))
             add_old_api(&layout, planner);
-        // Not one link, since our own headers stand among these.
-        mirror(&layout, "include/", layout.include, layout.is_shared ? header_names : "*");
-        // CUDA 13 moved Thrust and CUB to a folder that only nvcc searches.
-        mirror(&layout, "include/", under(&layout, layout.include, "cccl"), "*");
+        add_headers(&layout);
     }
     if (!layout.include || !layout.libraries)
         warn(&layout,

@@ -41,6 +41,22 @@ static void recall_toolkit(Invocation *invocation, const char *root)
         env_set(invocation->arena, &invocation->env, "NVCCW_NVCC", nvcc);
 }
 
+// A root must keep its toolkit when a link such as /usr/local/cuda is moved. The file's own name
+// stays, since a program may act on the name that it is called by.
+static void locate_without_links(Planner *planner)
+{
+    const Invocation *invocation = planner->invocation;
+    Arena *arena = invocation->arena;
+    Platform platform = invocation->env.platform;
+    Toolkit *toolkit = &planner->toolkit;
+    const char *folder = resolve(invocation, path_parent(arena, platform, toolkit->nvcc));
+    toolkit->nvcc = path_join(arena, platform, folder, path_name(platform, toolkit->nvcc));
+    toolkit->bin = toolkit->host_config = NULL;
+    toolkits_locate_parts(&planner->prober, toolkit);
+    if (toolkit->bin) // a script in front of nvcc may name it through a link too
+        toolkit->bin = resolve(invocation, toolkit->bin);
+}
+
 static bool is_usable(Invocation *invocation, const char *root, const Toolkit *toolkit)
 {
     Arena *arena = invocation->arena;
@@ -67,7 +83,8 @@ static bool is_usable(Invocation *invocation, const char *root, const Toolkit *t
     return !fault;
 }
 
-static void print_next_steps(const Invocation *invocation, const char *root, const Toolkit *toolkit)
+static void print_next_steps(const Invocation *invocation, const char *root, const Toolkit *toolkit,
+                             bool is_plain)
 {
     static const struct {
         Platform platform;
@@ -80,8 +97,12 @@ static void print_next_steps(const Invocation *invocation, const char *root, con
     };
     Arena *arena = invocation->arena;
     Platform platform = invocation->env.platform;
-    stream_print(STREAM_OUT, str_format(arena, "%s now stands in for %s (%s). To build with it:\n",
-                                        root, toolkit_name(arena, toolkit), toolkit->nvcc));
+    const char *kind = is_plain
+                           ? "It is a plain root: its headers and libraries are the toolkit's own."
+                           : "It is a full root: it adds what old code needs (--plain does not).";
+    stream_print(STREAM_OUT,
+                 str_format(arena, "%s now stands in for %s (%s).\n%s To build with it:\n", root,
+                            toolkit_name(arena, toolkit), toolkit->nvcc, kind));
     for (size_t i = 0; i < COUNT_OF(shells); i++) {
         const char *script = setup_path(invocation, root, shells[i].script);
         if (shells[i].platform == platform)
@@ -93,22 +114,27 @@ static void print_next_steps(const Invocation *invocation, const char *root, con
 
 Exit command_setup(Invocation *invocation, StrList args)
 {
-    if (args.count != 1 || !*args.items[0] || *args.items[0] == '-')
+    bool is_plain = strlist_contains(args, "--plain");
+    const char *folder = "";
+    LIST_EACH (const char *, arg, args)
+        if (!str_equal(*arg, "--plain"))
+            folder = *arg;
+    if (args.count != (is_plain ? 2 : 1) || !*folder || *folder == '-')
         return invocation_fail(
             invocation, &topics[TOPIC_USAGE],
-            "`nvccw setup DIR` takes one folder, to make a stand-in toolkit root in",
+            "`nvccw setup [--plain] DIR` takes one folder, to make a stand-in toolkit root in",
             "`nvccw help setup-folder` says more");
     const char *root = resolve(invocation, path_join(invocation->arena, invocation->env.platform,
-                                                     invocation->env.folder, args.items[0]));
+                                                     invocation->env.folder, folder));
     recall_toolkit(invocation, root);
 
     Planner planner;
     if (!planner_open(&planner, invocation, (StrList){0}, true))
         return exit_failure;
-    toolkits_locate_parts(&planner.prober, &planner.toolkit);
+    locate_without_links(&planner);
     if (!is_usable(invocation, root, &planner.toolkit) ||
-        !manifest_apply(invocation, root, layout_entries(&planner, root)))
+        !manifest_apply(invocation, root, layout_entries(&planner, root, is_plain)))
         return exit_failure;
-    print_next_steps(invocation, root, &planner.toolkit);
+    print_next_steps(invocation, root, &planner.toolkit, is_plain);
     return exit_success;
 }

@@ -15,8 +15,9 @@ typedef struct {
 typedef LIST(Entry) Entries;
 
 // layout.c. What a root holds, whichever way the real toolkit was installed. The planner's toolkit
-// must have had its parts located. Warns of what had to be left out.
-Entries layout_entries(const Planner *planner, const char *root);
+// must have had its parts located. Warns of what had to be left out. A plain root adds nothing to
+// the toolkit's headers and libraries.
+Entries layout_entries(const Planner *planner, const char *root, bool is_plain);
 
 // manifest.c. Makes `root`, a real path, hold `entries` in place of what an earlier setup put
 // there. It lists all that it makes, and changes nothing else. False, after saying why, if it
