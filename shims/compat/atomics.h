@@ -2,9 +2,11 @@
 // function is renamed, and a template with the new name passes all other calls to the toolkit.
 #if defined(__CUDACC__) && !defined(atomicAdd)
 
-template <class Address, class Value>
-static __device__ __forceinline__ auto nvccw_atomicAdd(Address address, Value value)
-    -> decltype(atomicAdd(address, value))
+// The value's type is not deduced, or this would be the better match for atomicAdd(&a_double, 1).
+template <class Address>
+static __device__ __forceinline__ auto nvccw_atomicAdd(Address address,
+                                                       decltype(atomicAdd(address, *address)) value)
+    -> decltype(value)
 {
     return atomicAdd(address, value);
 }

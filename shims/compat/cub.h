@@ -13,9 +13,17 @@ CUB_NAMESPACE_BEGIN
 
 using Sum = ::cuda::std::plus<>;
 using Max = ::cuda::maximum<>;
-using Min = ::cuda::minimum<>;
 using Equality = ::cuda::std::equal_to<>;
 using Inequality = ::cuda::std::not_equal_to<>;
+
+// Not cuda::minimum, which returns its second argument for a tie or a NaN.
+struct Min {
+    template <class A, class B>
+    __host__ __device__ ::cuda::std::common_type_t<A, B> operator()(const A &a, const B &b) const
+    {
+        return b < a ? b : a;
+    }
+};
 
 template <class T, class Offset = ptrdiff_t>
 using ConstantInputIterator = THRUST_NS_QUALIFIER::constant_iterator<T>;

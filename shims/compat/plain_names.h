@@ -3,6 +3,8 @@
 #if defined(__CUDACC__) && !defined(NVCCW_PLAIN_NAMES_H)
 #define NVCCW_PLAIN_NAMES_H
 
+#include <type_traits>
+
 #define NVCCW_PLAIN(signature, call)                                                               \
     static __device__ __forceinline__ signature                                                    \
     {                                                                                              \
@@ -38,5 +40,32 @@ NVCCW_ROUNDED(float, int2float, int, cudaRoundNearest)
 NVCCW_ROUNDED(float, uint2float, unsigned, cudaRoundNearest)
 NVCCW_HIGH_HALF(mulhi, int)
 NVCCW_HIGH_HALF(mul64hi, long long)
+
+// A call with another kind of number does not mean the intrinsic, but a function whose header is
+// missing: saturate(int) clamps a pixel to 255, say. Such a call must not compile.
+#define NVCCW_REFUSE(name, is_integer, number, ...)                                                \
+    __device__ auto name(__VA_ARGS__)                                                              \
+        ->typename std::enable_if<std::is_integral<decltype(number)>::value == is_integer>::type = \
+        delete;
+#define NVCCW_TAKES_FLOAT(name)                                                                    \
+    template <class T, class... Mode> NVCCW_REFUSE(name, true, +x, T x, Mode...)
+#define NVCCW_TAKES_INTEGER(name)                                                                  \
+    template <class T, class... Mode> NVCCW_REFUSE(name, false, +x, T x, Mode...)
+#define NVCCW_TAKES_INTEGERS(name)                                                                 \
+    template <class A, class B> NVCCW_REFUSE(name, false, a + b, A a, B b)
+
+NVCCW_TAKES_FLOAT(nvccw_saturate)
+NVCCW_TAKES_FLOAT(nvccw_float_as_int)
+NVCCW_TAKES_FLOAT(nvccw_float_as_uint)
+NVCCW_TAKES_FLOAT(nvccw_float2int)
+NVCCW_TAKES_FLOAT(nvccw_float2uint)
+NVCCW_TAKES_INTEGER(nvccw_int_as_float)
+NVCCW_TAKES_INTEGER(nvccw_uint_as_float)
+NVCCW_TAKES_INTEGER(nvccw_int2float)
+NVCCW_TAKES_INTEGER(nvccw_uint2float)
+NVCCW_TAKES_INTEGERS(nvccw_mul24)
+NVCCW_TAKES_INTEGERS(nvccw_umul24)
+NVCCW_TAKES_INTEGERS(nvccw_mulhi)
+NVCCW_TAKES_INTEGERS(nvccw_mul64hi)
 
 #endif

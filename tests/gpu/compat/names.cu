@@ -95,6 +95,8 @@ static void test_cub()
     EXPECT(seen[0], 65 * 66 * 131 / 6 - 1);
     EXPECT(seen[1], 4);
     EXPECT(seen[2], 65 * 65);
+    EXPECT(cub::Min()(1.0f, NAN), 1);
+    EXPECT(cub::Max()(1.0f, NAN), 1);
     EXPECT(cub::ConstantInputIterator<int>(7)[99], 7);
     EXPECT(cub::Equality()(1, 1) && cub::Inequality()(1, 2), true);
 }
