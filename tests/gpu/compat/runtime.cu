@@ -95,6 +95,20 @@ static void test_managed_memory()
         OK(cudaMemRangeGetAttribute(&seen, 4, cudaMemRangeAttributePreferredLocation, data, SIZE));
         EXPECT(seen, device);
     }
+
+    // The new forms, in a file that has the old ones.
+    auto prefetch = &cudaMemPrefetchAsync;
+    int seen = 99;
+    OK(prefetch(data, SIZE, {cudaMemLocationTypeDevice, 0}, 0, 0));
+    OK(cudaMemRangeGetAttribute(&seen, 4, cudaMemRangeAttributeLastPrefetchLocation, data, SIZE));
+    EXPECT(seen, 0);
+    OK(cudaMemPrefetchAsync(data, SIZE, {cudaMemLocationTypeHost}, 0));
+    OK(cudaMemRangeGetAttribute(&seen, 4, cudaMemRangeAttributeLastPrefetchLocation, data, SIZE));
+    EXPECT(seen, cudaCpuDeviceId);
+    OK(cudaMemAdvise(data, SIZE, cudaMemAdviseSetPreferredLocation,
+                     {cudaMemLocationTypeDevice, 0}));
+    OK(cudaMemRangeGetAttribute(&seen, 4, cudaMemRangeAttributePreferredLocation, data, SIZE));
+    EXPECT(seen, 0);
     OK(cudaFree(data));
 }
 
@@ -107,6 +121,9 @@ static void test_contexts()
     EXPECT(current == made, true);
     OK(cuCtxGetFlags(&flags));
     EXPECT(flags & CU_CTX_SCHED_MASK, CU_CTX_SCHED_YIELD);
+    OK(cuCtxDestroy(made));
+    decltype(&cuCtxCreate) create = cuCtxCreate;
+    OK(create(&made, NULL, 0, 0));
     OK(cuCtxDestroy(made));
     EXPECT(c_context_flags(CU_CTX_SCHED_BLOCKING_SYNC), CU_CTX_SCHED_BLOCKING_SYNC);
 }

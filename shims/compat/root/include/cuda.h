@@ -12,19 +12,18 @@
 #endif
 
 /* The search may have led to a project's own cuda.h instead. */
-#if defined(cuCtxCreate) && !defined(NVCCW_HAS_CONTEXT_CREATE)
-#define NVCCW_HAS_CONTEXT_CREATE
+#if defined(cuCtxCreate) && !defined(cuCtxCreate_v4)
+#include "nvccw/calls.h"
 #ifdef __cplusplus
-extern "C++" {
-template <class Flags> CUresult cuCtxCreate(CUcontext *context, Flags flags, CUdevice device)
+/* A project's own overload is renamed with its calls, and takes precedence over this template. */
+extern "C++" template <class Device>
+CUresult nvccw_cuCtxCreate(CUcontext *context, unsigned flags, Device device)
 {
     return cuCtxCreate(context, 0, flags, device);
 }
-}
 #else
-#define NVCCW_FIFTH(a, b, c, d, fifth, ...) fifth
-#define NVCCW_CONTEXT_CREATE(context, flags, device) (cuCtxCreate_v4)(context, 0, flags, device)
-#define cuCtxCreate_v4(...)                                                                        \
-    NVCCW_FIFTH(__VA_ARGS__, (cuCtxCreate_v4), NVCCW_CONTEXT_CREATE, 0)(__VA_ARGS__)
+#define nvccw_cuCtxCreate(context, flags, device) cuCtxCreate_v4(context, 0, flags, device)
 #endif
+#define cuCtxCreate_v4(...)                                                                        \
+    NVCCW_CALL(cuCtxCreate_v4, nvccw_cuCtxCreate, cuCtxCreate_v4, __VA_ARGS__)
 #endif
