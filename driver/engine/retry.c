@@ -108,9 +108,9 @@ static bool has_caused_errors(Output before, Output after)
     LIST_EACH (const Message, old, before)
         if (old->kind == MESSAGE_ERROR && message_step(old) > reached)
             reached = message_step(old);
-    LIST_EACH (const Message, new, after)
-        if (new->kind == MESSAGE_ERROR && reached > STEP_START &&message_step(new) <= reached &&
-            !output_has(before, new->text))
+    LIST_EACH (const Message, error, after)
+        if (error->kind == MESSAGE_ERROR && reached > STEP_START &&
+            message_step(error) <= reached && !output_has(before, error->text))
             return true;
     return false;
 }
@@ -144,8 +144,9 @@ static bool withdraw_guess(Retry *retry)
 // Whether an error has gone, and none is in a shim, where the user can do nothing about it.
 static bool is_progress(const Attempt *before, const Attempt *after)
 {
-    LIST_EACH (const Message, new, after->output)
-        if (new->kind == MESSAGE_ERROR && str_starts_with(new->text, after->plan.facts->shim_dir))
+    LIST_EACH (const Message, error, after->output)
+        if (error->kind == MESSAGE_ERROR &&
+            str_starts_with(error->text, after->plan.facts->shim_dir))
             return false;
     LIST_EACH (const Message, old, before->output)
         if (old->kind == MESSAGE_ERROR && !output_has(after->output, old->text))

@@ -24,7 +24,7 @@ struct Facts {
     const char *shim_dir;    // where shims are unpacked
     const char *library_dir; // where the libraries built from them are kept
 
-    // These depend in the command, and are zeros until its spelling has been repaired.
+    // These depend on the command, and are zeros until its spelling has been repaired.
     const Cmdline *line; // the command that they were gathered for
     Host host;
     Targets targets;

@@ -31,7 +31,9 @@ static bool raise_forwarded(Plan *plan, int year)
 {
     Arena *arena = plan->arena;
     const HostFlag *flag = host_flags_find(host_flags_of(arena, &plan->line), "*std*++*");
-    const char *old = flag ? str_after(flag->text, "++") : "";
+    if (!flag)
+        return false;
+    const char *old = str_after(flag->text, "++");
     bool is_older = str_matches_any(old, "98 03 0x") ||
                     (str_matches_any(old, "11 1y 14") && year > (str_equal(old, "11") ? 11 : 14));
     if (is_older)
