@@ -53,7 +53,10 @@ static bool writes_stdout(const Cmdline *line, const Job *job)
 
 Job job_of(const Cmdline *line)
 {
+    // CMake's try_compile, autoconf's and Meson's.
+    static const char probe_files[] = "cmTC_* */cmTC_* conftest.* */conftest.* *meson-private/*";
     Job job = {
+        .is_feature_probe = has_value(line, OPTION_OUTPUT_FILE, probe_files),
         .is_dry_run = cmdline_has(line, OPTION_DRYRUN) || cmdline_has(line, OPTION_CLEAN_TARGETS),
         .is_dependency_pass = cmdline_has(line, OPTION_GENERATE_DEPENDENCIES) ||
                               cmdline_has(line, OPTION_GENERATE_NONSYSTEM_DEPENDENCIES),
@@ -69,6 +72,7 @@ Job job_of(const Cmdline *line)
         job.phase = PHASE_LINK;
         job.has_cuda_source |= language == LANGUAGE_CUDA;
         job.has_host_source |= language == LANGUAGE_HOST;
+        job.is_feature_probe |= str_matches_any(input->value, probe_files);
         job.reads_stdin |= str_matches_any(input->value, "- /dev/stdin");
     }
     for (OptionId id = FIRST_OPTION; id < OPTION_COUNT; id++) {

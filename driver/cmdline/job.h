@@ -17,7 +17,9 @@ typedef struct {
     bool has_host_source;
     bool is_dry_run; // --dryrun and -clean run no compiler, so they pass where a build fails
     bool is_dependency_pass; // -M or -MM
-    bool is_relocatable;     // -rdc=true or -dc
+    // A build system's test, whose answer must also hold for files that bypass nvccw.
+    bool is_feature_probe;
+    bool is_relocatable; // -rdc=true or -dc
     bool is_32_bit;
     bool reads_stdin;
     bool writes_stdout; // its result, and not only messages

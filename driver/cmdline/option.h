@@ -33,16 +33,17 @@ typedef enum {
 typedef struct {
     const char *short_name, *long_name; // after one dash and after two
     Shape shape;
-    Phase phase;        // the one that nvcc stops after, if the option sets it
-    bool is_query;      // nvcc prints the answer and ignores the rest of the command
-    bool can_join;      // -DNAME as well as -D NAME and -D=NAME
-    bool takes_keyword; // or a number: its value never has a blank
-    bool takes_path;    // which is relative to the working folder
-    bool takes_flags;   // for another program, so its value may begin with a dash
-    bool selects_tools; // the nvcc commands that nvccw adds to a build need it too
-    const char
-        *gcc_joined; // patterns for gcc's spellings with the value attached, which nvcc lacks
-    Version since;   // the first release that documents it; zeros if that is before 10.1
+    Phase phase;          // the one that nvcc stops after, if the option sets it
+    bool is_query;        // nvcc prints the answer and ignores the rest of the command
+    bool can_join;        // -DNAME as well as -D NAME and -D=NAME
+    bool takes_keyword;   // or a number: its value never has a blank
+    bool takes_path;      // which is relative to the working folder
+    bool takes_flags;     // for another program, so its value may begin with a dash
+    bool selects_tools;   // the nvcc commands that nvccw adds to a build need it too
+    bool affects_parsing; // those that read the build's sources need it too
+    // Patterns for gcc's spellings with the value attached, which nvcc lacks.
+    const char *gcc_joined;
+    Version since; // the first release that documents it; zeros if that is before 10.1
 } Option;
 
 extern const Option options[OPTION_COUNT];

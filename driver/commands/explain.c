@@ -11,6 +11,15 @@ static const char *shell_text(Arena *arena, Platform platform, StrList words)
     return str_join(arena, quoted, " ");
 }
 
+static const char *caveat(const Plan *plan)
+{
+    if (!plan->diagnostics.count)
+        return "no problem was found; nvcc was not run, and its errors may lead to repairs";
+    if (plan->env.platform == PLATFORM_POSIX && !plan->is_certain)
+        return "nvcc was not run: if it passes nothing is changed, and its errors may lead to more repairs";
+    return "nvcc was not run, and its errors may lead to more repairs";
+}
+
 static void print_reasons(const Invocation *invocation, const Plan *plan)
 {
     Arena *arena = plan->arena;
@@ -31,11 +40,7 @@ static void print_reasons(const Invocation *invocation, const Plan *plan)
     if (invocation_is_off(invocation))
         strlist_push(arena, &lines, "the mode is off, so the command was not examined");
     else
-        strlist_push(arena, &lines,
-                     str_format(arena, "%s; nvcc was not run, and its errors may lead to %srepairs",
-                                plan->diagnostics.count ? "that is all that is known beforehand"
-                                                        : "no fault is known beforehand",
-                                plan->diagnostics.count ? "more " : ""));
+        strlist_push(arena, &lines, caveat(plan));
     LIST_EACH (const char *, line, lines)
         stream_print(STREAM_OUT, str_format(arena, "%s %s\n", mark, render_one_line(arena, *line)));
 }
@@ -64,7 +69,7 @@ static void add_variables(Arena *arena, StrList *words, const Env *before, const
         words->items[start] = str_format(arena, "env %s", words->items[start]);
 }
 
-static void print_command(const Invocation *invocation, const Plan *plan, const Command *command)
+static bool print_command(const Invocation *invocation, const Plan *plan, const Command *command)
 {
     Arena *arena = invocation->arena;
     Platform platform = invocation->env.platform;
@@ -76,7 +81,7 @@ static void print_command(const Invocation *invocation, const Plan *plan, const 
     strlist_push(arena, &words, shell_text(arena, platform, command->argv));
     LIST_EACH (const StrList, step, plan->post.steps)
         strlist_extend(arena, &words, STRS("&&", shell_text(arena, platform, *step)));
-    stream_print(STREAM_OUT, str_format(arena, "%s\n", str_join(arena, words, " ")));
+    return stream_print(STREAM_OUT, str_format(arena, "%s\n", str_join(arena, words, " ")));
 }
 
 Exit command_explain(Invocation *invocation, StrList args)
@@ -86,13 +91,12 @@ Exit command_explain(Invocation *invocation, StrList args)
     Planner planner;
     if (!planner_open(&planner, invocation, args, false))
         return exit_failure;
-    Plan plan = planner_plan(&planner, (Output){0});
+    Plan plan = planner_plan(&planner, (Evidence){0});
     if (diagnostics_have_error(plan.diagnostics)) {
         invocation_report(invocation, plan.diagnostics);
         return exit_failure;
     }
     Command command = planner_command(&planner, &plan);
     print_reasons(invocation, &plan);
-    print_command(invocation, &plan, &command);
-    return exit_success;
+    return print_command(invocation, &plan, &command) ? exit_success : exit_failure;
 }

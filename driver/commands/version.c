@@ -30,7 +30,7 @@ static bool print_choices(Invocation *invocation)
     if (!planner_open(&planner, invocation, argv, true))
         return false;
     // A command's own -ccbin may be replaced by any candidate.
-    Plan plan = planner_plan(&planner, (Output){0});
+    Plan plan = planner_plan(&planner, (Evidence){0});
     Host host = {0};
     if (plan.facts->line)
         host = host_probe(&planner.prober, plan.facts, plan.facts->line,

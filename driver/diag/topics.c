@@ -71,6 +71,16 @@ const Topic topics[TOPIC_COUNT] = {
             "nvccw prints at most 12 lines for one command, and lists the codes of the messages\n"
             "that it leaves out. Their repairs were made. `nvccw help CODE` describes each.\n",
         },
+    [TOPIC_BUILD_FOLDER] =
+        {
+            "NW009",
+            "build-folder",
+            "a build folder would mix two toolkits",
+            "CMake and Meson record a toolkit's version, headers and libraries when they configure.\n"
+            "In a folder that has nvccw as its compiler, nvccw keeps to that toolkit even if PATH\n"
+            "changes. It stops if the toolkit is gone, or a setting asks for another. It warns if\n"
+            "find_package took the libraries of another release.\n",
+        },
     [TOPIC_SETUP_FOLDER] =
         {
             "NW020",

@@ -2,14 +2,26 @@
 
 #include "diag/topics.h"
 #include "engine/long_command.h"
+#include "facts/toolkit/probe.h"
+#include "rules/rule.h"
+
+static bool names_pipe(const Cmdline *line, OptionId option)
+{
+    CMDLINE_EACH (arg, line, option)
+        if (fs_info(arg->value).kind == FILE_OTHER && !str_equal(arg->value, "/dev/null"))
+            return true;
+    return false;
+}
+
+static bool reads_pipe(const Plan *plan)
+{
+    return plan->job.reads_stdin || names_pipe(&plan->line, OPTION_INPUT) ||
+           names_pipe(&plan->line, OPTION_PRE_INCLUDE);
+}
 
 const char *attempt_obstacle(const Plan *plan)
 {
-    bool reads_pipe = plan->job.reads_stdin;
-    CMDLINE_EACH (input, &plan->line, OPTION_INPUT)
-        reads_pipe |=
-            fs_info(input->value).kind == FILE_OTHER && !str_equal(input->value, "/dev/null");
-    if (reads_pipe)
+    if (reads_pipe(plan))
         return "nvccw cannot retry a command that reads from stdin or a pipe.";
     // A list of dependencies is short enough to hold back.
     if (plan->job.writes_stdout && !plan->job.is_dependency_pass)
@@ -66,7 +78,8 @@ static Exit run(const Planner *planner, Attempt *attempt, Command command)
     env_set(arena, &command.env, DEPTH_VARIABLE, str_format(arena, "%d", depth + 1));
     command.timeout_seconds = planner->timeout_seconds;
     // A result is not ours to read. cl.exe prints its errors on stdout, though, even with --run.
-    command.keeps_stdout = job->is_query || (job->writes_stdout && !job->is_dependency_pass) ||
+    bool has_result = job->is_query || (job->writes_stdout && !job->is_dependency_pass);
+    command.keeps_stdout = (has_result && attempt->relay.mode != RELAY_HOLD) ||
                            (attempt->program_stamps && command.env.platform == PLATFORM_POSIX);
     bool is_relayed = !invocation_is_off(invocation) || planner->timeout_seconds;
     Exit exit = process_run(arena, &command, is_relayed ? receive : NULL, attempt);
@@ -91,13 +104,12 @@ static Exit run_all_steps(const Planner *planner, Attempt *attempt)
     StrList options_files = long_command_shorten(plan->arena, &command, planner->launcher ? 2 : 1);
     Exit exit = run(planner, attempt, command);
     remove_files(options_files);
-    if (!exit_is_success(exit))
-        return exit;
+    bool has_compiled = exit_is_success(exit);
     LIST_EACH (const StrList, step, plan->post.steps)
         if (exit_is_success(exit))
             exit = run(planner, attempt, planner_side_command(plan, *step));
     remove_files(plan->post.scratch);
-    if (!exit_is_success(exit))
+    if (has_compiled && !exit_is_success(exit))
         remove_files(plan->post.outputs);
     return exit;
 }
@@ -105,8 +117,22 @@ static Exit run_all_steps(const Planner *planner, Attempt *attempt)
 bool attempt_has_failed(const Attempt *attempt)
 {
     Exit exit = attempt->exit;
-    return !exit_is_success(exit) && !exit.was_interrupted && !exit.start_failure &&
-           !attempt->has_started_program;
+    return (!exit_is_success(exit) || attempt->output.count) && !exit.was_interrupted &&
+           !exit.start_failure && !attempt->has_started_program;
+}
+
+void attempt_discard_output(const Attempt *attempt)
+{
+    const Cmdline *line = &attempt->plan.line;
+    if (!cmdline_has(line, OPTION_OUTPUT_FILE) && !cmdline_has(line, OPTION_COMPILE) &&
+        !cmdline_has(line, OPTION_DEVICE_C))
+        return;
+    CMDLINE_EACH (input, line, OPTION_INPUT) {
+        const char *path = job_output(attempt->plan.arena, line, input->value,
+                                      line->platform == PLATFORM_WINDOWS ? ".obj" : ".o");
+        if (fs_info(path).kind == FILE_REGULAR && !fs_is_link(path))
+            fs_remove(path);
+    }
 }
 
 static Attempt *run_with_relay(const Planner *planner, const Plan *plan, Relay relay)
@@ -142,7 +168,8 @@ static const char *foreign_language(const Plan *plan)
 static bool is_english(Output output, const char *language)
 {
     const Message *error = output_first_error(output);
-    bool has_own_word_for_error = !str_matches_any(language, "es* ca*");
+    // Other catalogues leave gcc's "error:" as it is, but may translate the rest.
+    bool has_own_word_for_error = str_matches_any(language, "de* fr* ja* ru* sv* uk* zh*");
     return error && (message_matches(error, "nvcc *\nptxas*\nnvlink*\nfatbinary*\n#*(*): error*") ||
                      (has_own_word_for_error && message_matches(error, "#*:*:*: error: *")));
 }
@@ -158,6 +185,11 @@ Attempt *attempt_run(const Planner *planner, const Plan *plan, const Output *sho
     if (shown_before)
         relay.shown_before = *shown_before;
     Attempt *attempt = run_with_relay(planner, plan, relay);
+    if (exit_is_success(attempt->exit)) {
+        if (plan->job.has_cuda_source)
+            attempt->output = rules_doubts(plan->arena, relay_output(&attempt->relay));
+        return attempt;
+    }
     if (!language || !can_retry || !attempt->output.count || is_english(attempt->output, language))
         return attempt;
 
@@ -169,4 +201,29 @@ Attempt *attempt_run(const Planner *planner, const Plan *plan, const Output *sho
         return second;
     attempt->output = second->output;
     return attempt;
+}
+
+static bool predicts_failure(const Plan *plan)
+{
+    LIST_EACH (const Diagnostic, diagnostic, plan->diagnostics)
+        if (diagnostic->change || diagnostic->severity != SEVERITY_DETAIL)
+            return true;
+    return false;
+}
+
+// On Windows, each such run would cost a run of vcvars, and some repairs prevent faults that come
+// only at random.
+Attempt *attempt_as_written(const Planner *planner, const Plan *plan)
+{
+    if (plan->env.platform != PLATFORM_POSIX || !predicts_failure(plan) || plan->is_certain ||
+        !toolkits_can_build(&planner->prober, plan->facts->toolkit))
+        return NULL;
+    Plan as_written = planner_as_written(planner, plan->facts);
+    if (reads_pipe(&as_written))
+        return NULL;
+    Planner direct = *planner;
+    direct.launcher = NULL; // it would count a miss for every file
+    Attempt *attempt = run_with_relay(&direct, &as_written, (Relay){plan->arena, RELAY_HOLD});
+    bool has_shown_output = attempt->relay.mode != RELAY_HOLD;
+    return !attempt_has_failed(attempt) || has_shown_output ? attempt : NULL;
 }

@@ -9,7 +9,9 @@ typedef struct {
     Command command;
     Relay relay;
     Exit exit;
-    Output output; // of one that failed; in English, where that can be had
+    // Of one that failed; in English, where that can be had. Of one that passed, see rules_doubts.
+    Output output;
+    bool is_unexplained; // its errors led to no new repair
     // With --run.
     const char *program_stamps; // of the files that the program may be linked to, beforehand
     bool has_started_program;
@@ -18,7 +20,12 @@ typedef struct {
 // Runs the plan. `shown_before` is what earlier attempts have shown; the first has none, and is
 // the only one that shows anything before relay_release.
 Attempt *attempt_run(const Planner *planner, const Plan *plan, const Output *shown_before);
-// Whether it failed in a way that a repair or advice could help with.
+// A plan that was made before nvcc ran only predicts a failure, so this runs the command as the
+// user wrote it. Returns that attempt if it is the result, and NULL if the plan stands.
+Attempt *attempt_as_written(const Planner *planner, const Plan *plan);
+// Whether it failed in a way that a repair or advice could help with, or may have passed wrongly.
 bool attempt_has_failed(const Attempt *attempt);
+// Removes the files of one that passed wrongly, so that no build tool trusts them.
+void attempt_discard_output(const Attempt *attempt);
 // Why a second run would not be the same as a first, as a sentence; NULL if it would.
 const char *attempt_obstacle(const Plan *plan);

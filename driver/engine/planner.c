@@ -9,6 +9,8 @@
 #include "os/system.h"
 #include "rules/rule.h"
 
+#include <string.h>
+
 enum { TRIAL_SECONDS = 600 };
 
 // The nvcc setting outranks the toolkit setting, unless that comes from a stronger source.
@@ -39,10 +41,13 @@ bool planner_start(Planner *planner, Invocation *invocation, StrList argv, Probe
                    Diagnostics *problems)
 {
     *planner = (Planner){invocation, prober, .argv = argv};
+    planner->trials = arena_alloc(prober.arena, sizeof *planner->trials);
     shims_use_next_folder(planner);
     planner->launcher = find_launcher(invocation, problems);
-    return toolkits_find(&prober, toolkit_request(&invocation->settings), &planner->toolkit,
-                         problems);
+    ToolkitRequest request = toolkit_request(&invocation->settings);
+    return invocation_is_off(invocation)
+               ? toolkits_find(&prober, request, &planner->toolkit, problems)
+               : toolkits_find_for_folder(&prober, request, &planner->toolkit, problems);
 }
 
 // MSBuild starts us through cmd.exe too, so our own folder may already be the wrong one.
@@ -68,7 +73,7 @@ bool planner_open(Planner *planner, Invocation *invocation, StrList argv, bool m
     return is_found;
 }
 
-static Plan plan_as_written(const Planner *planner, const Facts *facts)
+Plan planner_as_written(const Planner *planner, const Facts *facts)
 {
     const Invocation *invocation = planner->invocation;
     const Env *variables =
@@ -109,46 +114,66 @@ static bool is_refusal(const Plan *plan)
     return diagnostics_have_error(plan->diagnostics);
 }
 
-static Plan ask_rules(const Planner *planner, const Prober *prober, Output evidence,
-                      const char *trial_output)
+static Plan ask_rules(const Planner *planner, const Prober *prober, Evidence evidence)
 {
     Arena *arena = prober->arena;
     const Invocation *invocation = planner->invocation;
     Facts *facts = arena_alloc(arena, sizeof *facts);
     *facts =
         (Facts){invocation->releases, planner->toolkit, planner->shim_dir, planner->library_dir};
-    Plan plan = plan_as_written(planner, facts);
+    if (prober->uncached_program)
+        toolkits_refresh_version(prober, &facts->toolkit);
+    Plan plan = planner_as_written(planner, facts);
     if (invocation_is_off(invocation))
         return plan;
 
     StrList skipped = invocation_skipped_rules(invocation);
-    plan.output = evidence;
+    plan.output = evidence.output;
+    plan.unexplained = evidence.unexplained;
     plan.withdrawn = planner->withdrawn;
-    plan.trial_output = trial_output;
+    plan.trials = *planner->trials;
     gather_for_spelling(prober, &plan.line, facts);
     rules_apply(&plan, STAGE_SPELLING, skipped);
     if (plan.job.phase != PHASE_NONE && !plan.line.parse_error && !is_refusal(&plan)) {
+        size_t spelling_faults = plan.diagnostics.count;
         gather_for_build(planner, prober, &plan, facts);
         rules_apply(&plan, STAGE_BUILD, skipped);
+        // A dry run passes where the build would not, and sccache runs the commands that it prints.
+        plan.is_certain |= plan.job.is_dry_run && plan.diagnostics.count > spelling_faults;
     }
     if (!settings_equal(&invocation->settings, SETTING_MODE, "check"))
         return plan;
 
-    Plan unchanged = plan_as_written(planner, facts);
+    Plan unchanged = planner_as_written(planner, facts);
     unchanged.diagnostics =
-        repairs_as_errors(arena, plan.diagnostics, "NVCCW_MODE=check makes no repairs.");
+        repairs_as_errors(&plan, plan.diagnostics, "NVCCW_MODE=check makes no repairs.");
     unchanged.wants_fresh_facts = plan.wants_fresh_facts;
+    unchanged.is_certain = plan.is_certain;
+    unchanged.trial = plan.trial;
     return unchanged;
 }
 
-static Plan decide(const Planner *planner, const Prober *prober, Output evidence)
+// `nvccw explain` writes no shim, so a trial that needs one gets no answer there.
+static Trial run_trial(const Prober *prober, const Plan *plan)
 {
-    Plan plan = ask_rules(planner, prober, evidence, NULL);
-    if (!plan.trial.count)
-        return plan;
+    Trial trial = plan->trial;
     const char *output = "";
-    process_capture(plan.arena, planner_side_command(&plan, plan.trial), TRIAL_SECONDS, &output);
-    return ask_rules(planner, prober, evidence, output);
+    if (!trial.shim || (!prober->is_read_only && shims_unpack(plan, trial.shim, &(Diagnostics){0})))
+        process_capture(plan->arena, planner_side_command(plan, trial.argv), TRIAL_SECONDS,
+                        &output);
+    trial.output = output_read(plan->arena, output, strlen(output));
+    return trial;
+}
+
+static Plan decide(const Planner *planner, const Prober *prober, Evidence evidence)
+{
+    for (;;) {
+        Plan plan = ask_rules(planner, prober, evidence);
+        if (!plan.trial.argv.count)
+            return plan;
+        Trial trial = run_trial(prober, &plan);
+        LIST_PUSH(plan.arena, planner->trials, trial);
+    }
 }
 
 static Diagnostics errors_of(const Plan *plan)
@@ -160,16 +185,22 @@ static Diagnostics errors_of(const Plan *plan)
     return errors;
 }
 
-Plan planner_plan(const Planner *planner, Output evidence)
+Plan planner_plan(const Planner *planner, Evidence evidence)
 {
-    Plan plan = decide(planner, &planner->prober, evidence);
+    Prober prober = planner->prober;
+    Plan plan = decide(planner, &prober, evidence);
+    // A script may lead to another toolkit than it did when its answers were cached.
+    if ((plan.diagnostics.count || evidence.output.count) &&
+        toolkits_is_script(&prober, &planner->toolkit)) {
+        prober.uncached_program = planner->toolkit.nvcc;
+        plan = decide(planner, &prober, evidence);
+    }
     if (is_refusal(&plan) && plan.job.is_dry_run) // it passes where the build would not
-        return plan_as_written(planner, plan.facts);
+        return planner_as_written(planner, plan.facts);
     // A refusal must never rest on a stale answer.
-    if ((is_refusal(&plan) || plan.wants_fresh_facts) && !planner->prober.bypass_cache) {
-        Prober uncached = planner->prober;
-        uncached.bypass_cache = true;
-        plan = decide(planner, &uncached, evidence);
+    if ((is_refusal(&plan) || plan.wants_fresh_facts) && !prober.bypass_cache) {
+        prober.bypass_cache = true;
+        plan = decide(planner, &prober, evidence);
     }
     if (is_refusal(&plan))
         plan.diagnostics = errors_of(&plan);

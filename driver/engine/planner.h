@@ -12,18 +12,26 @@ typedef struct {
     const char *launcher; // absolute, or NULL
     const char *shim_dir, *library_dir;
     size_t folders_tried;     // for those two
+    Trials *trials;           // those that have been run
     Topics withdrawn;         // the rules whose guesses did not help
     unsigned timeout_seconds; // for nvcc, as in Command; 0 for a user's build
 } Planner;
+
+// What the failed attempts printed; see Plan.
+typedef struct {
+    Output output;
+    const Message *unexplained;
+} Evidence;
 
 // Finds the toolkit. False, with an error added, if there is none.
 bool planner_start(Planner *planner, Invocation *invocation, StrList argv, Prober prober,
                    Diagnostics *problems);
 // Loads the settings, starts, and reports what is wrong.
 bool planner_open(Planner *planner, Invocation *invocation, StrList argv, bool may_write_cache);
-// `evidence` is what the failed attempts printed. A refusal has errors among its diagnostics, and
-// no repairs.
-Plan planner_plan(const Planner *planner, Output evidence);
+// A refusal has errors among its diagnostics, and no repairs.
+Plan planner_plan(const Planner *planner, Evidence evidence);
+// The plan that changes nothing.
+Plan planner_as_written(const Planner *planner, const Facts *facts);
 // Caches what the plan has learnt of the toolchain.
 void planner_remember(const Planner *planner, const Plan *plan);
 // What to tell the user of a failure that no repair is left for.

@@ -13,9 +13,13 @@ static RelayedStream *stream_of(Relay *relay, Stream stream)
 // After a failed write the child goes on, as it would have: a compiler ignores a full stderr.
 static bool write_out(Relay *relay, Stream stream, const char *bytes, size_t count)
 {
-    WriteResult result = count ? stream_write(stream, bytes, count) : WRITE_DONE;
-    relay->has_failed_write |= result != WRITE_DONE;
-    return result != WRITE_NO_READER;
+    RelayedStream *relayed = stream_of(relay, stream);
+    if (count && !relayed->has_no_reader) {
+        WriteResult result = stream_write(stream, bytes, count);
+        relay->has_failed_write |= result != WRITE_DONE;
+        relayed->has_no_reader = result == WRITE_NO_READER;
+    }
+    return !relayed->has_no_reader;
 }
 
 static bool show_until(Relay *relay, Stream stream, size_t end)

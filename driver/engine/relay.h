@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
     Buffer bytes;
     size_t shown, scanned; // how many have been written out, and searched for an error
+    bool has_no_reader;
 } RelayedStream;
 
 typedef struct {

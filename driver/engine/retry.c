@@ -29,9 +29,12 @@ static bool is_refusal(const Plan *plan)
 
 static Plan plan_next(const Retry *retry)
 {
-    Output evidence = {0};
-    LIST_EACH (Attempt *const, attempt, retry->chain)
-        output_extend(retry->arena, &evidence, (*attempt)->output);
+    Evidence evidence = {0};
+    LIST_EACH (Attempt *const, attempt, retry->chain) {
+        output_extend(retry->arena, &evidence.output, (*attempt)->output);
+        if ((*attempt)->is_unexplained)
+            evidence.unexplained = output_first_error((*attempt)->output);
+    }
     return planner_plan(retry->planner, evidence);
 }
 
@@ -93,32 +96,43 @@ static Attempt *try_plan(Retry *retry, const Plan *plan)
     Output shown = retry->tried.count ? relay_shown(&retry->tried.items[0]->relay) : (Output){0};
     Attempt *attempt = attempt_run(retry->planner, plan, retry->tried.count ? &shown : NULL);
     LIST_PUSH(retry->arena, &retry->tried, attempt);
-    planner_remember(retry->planner, plan);
+    if (plan->toolchain_error && !output_has(attempt->output, plan->toolchain_error))
+        planner_remember(retry->planner, plan);
     if (!attempt_has_failed(attempt) || invocation_is_off(retry->planner->invocation))
         return attempt;
     LIST_PUSH(retry->arena, &retry->chain, attempt);
     return NULL;
 }
 
-// An attempt that got past preprocessing has listed all the errors of its step. So a new one from
-// that step or an earlier one comes from the change.
-static bool has_caused_errors(Output before, Output after)
+// A change of dialect also changes the wording of an error, so errors are compared by their place.
+static bool has_error_at(Arena *arena, Output output, const Message *error, bool is_any_line)
 {
-    Step reached = STEP_START;
-    LIST_EACH (const Message, old, before)
-        if (old->kind == MESSAGE_ERROR && message_step(old) > reached)
-            reached = message_step(old);
-    LIST_EACH (const Message, error, after)
-        if (error->kind == MESSAGE_ERROR && reached > STEP_START &&
-            message_step(error) <= reached && !output_has(before, error->text))
+    int line, other_line;
+    const char *file = message_place(arena, error, &line);
+    LIST_EACH (const Message, other, output)
+        if (other->kind == MESSAGE_ERROR && str_starts_with(other->text, file) &&
+            str_equal(message_place(arena, other, &other_line), file) &&
+            (is_any_line || other_line == line))
             return true;
     return false;
 }
 
-static bool has_guess(const Plan *plan, const Topic *topic)
+// An attempt that got past preprocessing has listed all the errors of its step, for the source that
+// it stopped at. So a new one from that step or an earlier one comes from the change.
+static bool has_caused_errors(const Attempt *before, const Attempt *after)
 {
-    LIST_EACH (const Guess, guess, plan->guesses)
-        if (guess->topic == topic)
+    Arena *arena = after->plan.arena;
+    const Cmdline *line = &after->plan.line;
+    bool has_one_input = line->first[OPTION_INPUT] == line->last[OPTION_INPUT];
+    Step reached = STEP_START;
+    LIST_EACH (const Message, old, before->output)
+        if (old->kind == MESSAGE_ERROR && message_step(old) > reached)
+            reached = message_step(old);
+    LIST_EACH (const Message, error, after->output)
+        if (error->kind == MESSAGE_ERROR && reached > STEP_START &&
+            message_step(error) <= reached && !has_error_at(arena, before->output, error, false) &&
+            (has_one_input || reached == STEP_LINK ||
+             has_error_at(arena, before->output, error, true)))
             return true;
     return false;
 }
@@ -129,9 +143,8 @@ static bool withdraw_guess(Retry *retry)
     for (size_t i = 1; i < retry->chain.count; i++) {
         const Attempt *before = retry->chain.items[i - 1], *after = retry->chain.items[i];
         LIST_EACH (const Guess, guess, after->plan.guesses) {
-            if (has_guess(&before->plan, guess->topic) ||
-                !(output_has(after->output, guess->error) ||
-                  has_caused_errors(before->output, after->output)))
+            if (plan_has_guess(&before->plan, guess->topic) ||
+                !(output_has(after->output, guess->error) || has_caused_errors(before, after)))
                 continue;
             LIST_PUSH(retry->arena, &retry->planner->withdrawn, guess->topic);
             retry->chain.count = i;
@@ -141,12 +154,18 @@ static bool withdraw_guess(Retry *retry)
     return false;
 }
 
-// Whether an error has gone, and none is in a shim, where the user can do nothing about it.
+// An error in a shim is ours, unless the user's code instantiated a template there.
+static bool is_our_error(const Attempt *attempt, const Message *message)
+{
+    return message->kind == MESSAGE_ERROR && !str_contains(message->notes, "instantiation") &&
+           str_starts_with(message->text, attempt->plan.facts->shim_dir);
+}
+
+// Whether an error has gone, and none of ours has come.
 static bool is_progress(const Attempt *before, const Attempt *after)
 {
-    LIST_EACH (const Message, error, after->output)
-        if (error->kind == MESSAGE_ERROR &&
-            str_starts_with(error->text, after->plan.facts->shim_dir))
+    LIST_EACH (const Message, message, after->output)
+        if (is_our_error(after, message))
             return false;
     LIST_EACH (const Message, old, before->output)
         if (old->kind == MESSAGE_ERROR && !output_has(after->output, old->text))
@@ -173,7 +192,7 @@ static Diagnostics repairs_left(const Plan *shown, const Plan *next, const char 
     LIST_EACH (const Diagnostic, diagnostic, next->diagnostics)
         if (!diagnostics_have(shown->diagnostics, diagnostic->cause))
             LIST_PUSH(next->arena, &left, *diagnostic);
-    return repairs_as_errors(next->arena, left, reason);
+    return repairs_as_errors(next, left, reason);
 }
 
 // The repairs are reported only now, when it is known that they stay.
@@ -184,6 +203,10 @@ static Outcome finish(const Retry *retry, Attempt *attempt, Diagnostics advice)
     if (!invocation->is_silent)
         relay_release(&attempt->relay);
     invocation_report(invocation, advice);
+    if (exit_is_success(attempt->exit) && diagnostics_have_error(advice)) {
+        attempt_discard_output(attempt);
+        attempt->exit = exit_failure;
+    }
     if (attempt->relay.has_failed_write && attempt->plan.job.writes_stdout &&
         exit_is_success(attempt->exit))
         attempt->exit = invocation_fail(invocation, &topics[TOPIC_WRITE_FAILED],
@@ -199,8 +222,10 @@ static Outcome give_up(const Retry *retry, const Plan *next)
     Diagnostics advice = is_refusal(next) ? next->diagnostics : (Diagnostics){0};
     if (!advice.count && is_untried(retry, next))
         advice = repairs_left(&shown->plan, next, obstacle(retry));
-    if (!advice.count)
+    if (!advice.count && !exit_is_success(shown->exit))
         advice = planner_advise(retry->planner, next, shown->output, shown->exit);
+    if (obstacle(retry)) // so that the user's next try succeeds
+        planner_remember(retry->planner, next);
     return finish(retry, shown, advice);
 }
 
@@ -209,19 +234,28 @@ Outcome retry_run(Planner *planner)
     Invocation *invocation = planner->invocation;
     Retry retry = {planner, invocation->arena};
     Plan plan = plan_next(&retry);
+    Attempt *final = attempt_as_written(planner, &plan);
+    if (final)
+        return finish(&retry, final, (Diagnostics){0});
     Diagnostics errors = prepare(&retry, &plan);
     invocation_report(invocation, errors.count ? errors : plan.diagnostics);
     if (errors.count)
         return (Outcome){exit_failure};
 
-    Attempt *final = try_plan(&retry, &plan);
+    final = try_plan(&retry, &plan);
     while (!final) {
+        Attempt *last = last_of(retry.chain);
         plan = plan_next(&retry);
-        if (!is_refusal(&plan) && is_untried(&retry, &plan) && !obstacle(&retry)) {
+        bool is_new = is_refusal(&plan) || is_untried(&retry, &plan);
+        if (is_new && !is_refusal(&plan) && !obstacle(&retry)) {
+            if (exit_is_success(last->exit))
+                attempt_discard_output(last);
             errors = prepare(&retry, &plan);
             if (errors.count)
-                return finish(&retry, last_of(retry.chain), errors);
+                return finish(&retry, last, errors);
             final = try_plan(&retry, &plan);
+        } else if (!is_new && !last->is_unexplained) {
+            last->is_unexplained = true;
         } else if (!step_back(&retry)) {
             return give_up(&retry, &plan);
         }

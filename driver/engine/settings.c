@@ -154,7 +154,12 @@ static IniFile read_file(Loader *loader, const char *path)
     if (info.kind == FILE_ABSENT)
         return (IniFile){0};
     loader->origin = path;
-    if (!info.is_trusted) {
+    bool is_roots = str_ends_with(path, ROOT_SETTINGS);
+    if (is_roots && !root_is_trusted(path, loader->env->self)) {
+        add_problem(loader, SEVERITY_ERROR, "it must have the same owner as the root's bin/nvcc");
+        return (IniFile){0};
+    }
+    if (!is_roots && !info.is_trusted) {
         add_problem(loader, SEVERITY_WARNING, "ignored, because it belongs to another user");
         return (IniFile){0};
     }

@@ -150,8 +150,10 @@ static bool open_folder(const Plan *plan, const char *folder, Diagnostics *error
 }
 
 // Each use compares the files, so a damaged one is replaced.
-static bool unpack(const Plan *plan, const char *shim, Diagnostics *errors)
+bool shims_unpack(const Plan *plan, const char *shim, Diagnostics *errors)
 {
+    if (!open_folder(plan, plan->facts->shim_dir, errors))
+        return false;
     Assets files = assets_at(plan->arena, str_format(plan->arena, "shims/%s", shim));
     LIST_EACH (const Asset, file, files) {
         const char *path = plan_shim_path(plan, str_after(file->path, "shims/"));
@@ -164,12 +166,11 @@ static bool unpack(const Plan *plan, const char *shim, Diagnostics *errors)
 
 bool shims_supply(const Plan *plan, Diagnostics *errors)
 {
-    const Facts *facts = plan->facts;
     LIST_EACH (const char *, shim, plan->shims)
-        if (!open_folder(plan, facts->shim_dir, errors) || !unpack(plan, *shim, errors))
+        if (!shims_unpack(plan, *shim, errors))
             return false;
     LIST_EACH (const BuiltLibrary, library, plan->libraries)
-        if (!open_folder(plan, facts->library_dir, errors) || !build(plan, library, errors))
+        if (!open_folder(plan, plan->facts->library_dir, errors) || !build(plan, library, errors))
             return false;
     return true;
 }

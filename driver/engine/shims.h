@@ -12,3 +12,5 @@ bool shims_use_next_folder(Planner *planner);
 // Puts the plan's shims and libraries in place. Safe beside other calls that do the same. False,
 // with an error added, if it cannot.
 bool shims_supply(const Plan *plan, Diagnostics *errors);
+// The same for one shim.
+bool shims_unpack(const Plan *plan, const char *shim, Diagnostics *errors);

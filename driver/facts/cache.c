@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum { LARGEST_ENTRY = 16 << 20, HASH_DIGITS = 16, MOST_FILES = 2000 };
 
@@ -42,7 +43,8 @@ void cache_trim(Arena *arena, Platform platform, const char *folder, size_t most
         fs_remove_tree(arena, files.items[i].path);
 }
 
-// An entry is a hash of the rest, a line "STAMP PATH" for each file, an empty line and the text.
+// An entry is a hash of the rest, a line "STAMP PATH" for each file, perhaps a line "until TIME",
+// an empty line and the text.
 static const char *read_entry(Arena *arena, const char *path)
 {
     Buffer contents = {0};
@@ -54,7 +56,9 @@ static const char *read_entry(Arena *arena, const char *path)
         return NULL;
     while (rest && *rest != '\n') {
         const char *line = str_until(arena, rest, "\n"), *file = str_after(line, " ");
-        if (!file || !str_equal(str_until(arena, line, " "), fs_stamp(arena, file)))
+        if (!file || (str_starts_with(line, "until ")
+                          ? strtoll(file, NULL, 10) < time(NULL)
+                          : !str_equal(str_until(arena, line, " "), fs_stamp(arena, file))))
             return NULL;
         rest = str_after(rest, "\n");
     }
@@ -79,6 +83,10 @@ static const char *make_entry(const Prober *prober, const char *path, StrList fi
     if (!path || entry.is_transient)
         return entry.text;
     add_stamps(arena, &rest, entry.files);
+    if (entry.lifetime_seconds)
+        buffer_add_text(
+            arena, &rest,
+            str_format(arena, "until %lld\n", (long long)time(NULL) + entry.lifetime_seconds));
     buffer_add_text(arena, &rest, str_format(arena, "\n%s", entry.text));
     const char *contents = str_format(arena, "%s%s", str_hash(arena, rest.items), rest.items);
     fs_write(arena, path, contents, strlen(contents));

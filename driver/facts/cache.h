@@ -5,8 +5,9 @@
 
 typedef struct {
     const char *text;
-    StrList files;     // more to watch, which only `compute` could know
-    bool is_transient; // it is returned, but not stored
+    StrList files;        // more to watch, which only `compute` could know
+    bool is_transient;    // it is returned, but not stored
+    int lifetime_seconds; // 0 for no limit
 } CacheEntry;
 
 typedef void CacheCompute(const Prober *prober, const void *context, CacheEntry *entry);

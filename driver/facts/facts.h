@@ -30,7 +30,7 @@ struct Facts {
     Targets targets;
     Sources sources;
     Folders outputs;
-    Folders temps; // nvcc's, then cl.exe's, then spares, which nothing names
+    Folders temps; // nvcc's, then cl.exe's, then those that could replace them
     Shell shell;
     Output toolchain_errors; // which this toolchain gave for another source
 

@@ -233,8 +233,10 @@ Buffer output_without(Arena *arena, Buffer bytes, Output earlier)
 static bool quotes_source(const Message *message)
 {
     const char *text = str_after(message->text, ": "); // a path can hold any word
-    return (text && (str_matches_any(text, "*#error* *#warning* *#pragma* *static_assert*") ||
-                     str_contains(text, "static assertion"))) ||
+    return (text &&
+            (str_matches_any(text,
+                             "*#error* *#warning* *#pragma* *static_assert* "
+                             "*static*assertion* *declared*attribute*error:* *is*deprecated:*"))) ||
            str_starts_with(message->code, " #error") || str_starts_with(message->code, " # error");
 }
 
@@ -281,10 +283,15 @@ bool output_has(Output output, const char *text)
 
 Step message_step(const Message *error)
 {
-    if (message_matches(error, "ptxas*\nnvlink*\ncollect2*\n*linker command failed*\n* LNK*"))
+    if (message_matches(error, "ptxas*\nnvlink*\ncollect2*\n*linker command failed*\n* LNK*\n"
+                               "*undefined reference*") ||
+        str_matches_any(error->text, linker_errors))
         return STEP_LINK;
-    bool has_line = message_matches(error, "#*(*): error*\n#*:*:*: error*");
-    return has_line && !str_contains(error->text, "#error") ? STEP_COMPILE : STEP_START;
+    if (str_contains(error->text, "#error"))
+        return STEP_START;
+    if (message_matches(error, "#*(*): error*"))
+        return STEP_FRONT_END;
+    return message_matches(error, "#*:*:*: error*") ? STEP_HOST_COMPILER : STEP_START;
 }
 
 const char *message_quoted(Arena *arena, const char *text)

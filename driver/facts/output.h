@@ -22,8 +22,9 @@ typedef LIST(Message) Output;
 
 // The part of a build that an error comes from, in order.
 typedef enum {
-    STEP_START, // options and preprocessing, which stop at their first error
-    STEP_COMPILE,
+    STEP_START,     // options and preprocessing, which stop at their first error
+    STEP_FRONT_END, // nvcc's; cl.exe's errors have the same form
+    STEP_HOST_COMPILER,
     STEP_LINK, // ptxas too
 } Step;
 

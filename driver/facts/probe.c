@@ -3,7 +3,7 @@
 #include "facts/cache.h"
 #include "os/process.h"
 
-enum { PROBE_SECONDS = 20 };
+enum { PROBE_SECONDS = 20, SECONDS_TO_REMEMBER_TIMEOUT = 600 };
 
 static const char *const compiler_variables[] = {
     "PATH", "LD_LIBRARY_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH", "CPATH", "CPLUS_INCLUDE_PATH",
@@ -47,7 +47,12 @@ static void run(const Prober *prober, const void *context, CacheEntry *entry)
     Exit exit = process_capture(arena, command, PROBE_SECONDS, &output);
     entry->text = str_format(arena, "%c%s", exit_is_success(exit) ? '+' : '-',
                              question->filter ? question->filter(arena, output) : output);
-    entry->is_transient = exit.start_failure || exit.signal; // the next try may well work
+    // Any other failure may be a lack of memory, or a server that is down.
+    bool is_verdict = str_matches_any(output, "*#error* *Unknown*option* *NW004*");
+    if (exit.has_timed_out) // or each job of a build would wait in its turn
+        entry->lifetime_seconds = SECONDS_TO_REMEMBER_TIMEOUT;
+    else
+        entry->is_transient = !exit_is_success(exit) && (exit.signal || !is_verdict);
 }
 
 Answer prober_ask_filtered(const Prober *prober, StrList argv, OutputFilter *filter)
@@ -58,7 +63,10 @@ Answer prober_ask_filtered(const Prober *prober, StrList argv, OutputFilter *fil
         if (path_is_absolute(prober->env->platform, *word) && !str_equal(*word, "/dev/null"))
             strlist_push(arena, &files, *word);
     const char *key = prober_key(prober, str_join(arena, argv, "\n"));
-    const char *text = cache_get(prober, key, files, run, &(Question){argv, filter});
+    Prober asker = *prober;
+    asker.bypass_cache |=
+        prober->uncached_program && str_equal(prober->uncached_program, argv.items[0]);
+    const char *text = cache_get(&asker, key, files, run, &(Question){argv, filter});
     return (Answer){.succeeded = text[0] == '+', .output = text + (text[0] != '\0')};
 }
 

@@ -11,9 +11,10 @@ enum { DEEPEST_CALL = 8 };
 typedef struct {
     Arena *arena;
     const Env *env;
-    const char *cache_folder; // NULL if there is none that can be trusted
-    bool is_read_only;        // the cache is not written
-    bool bypass_cache;        // the cache is not read
+    const char *cache_folder;     // NULL if there is none that can be trusted
+    bool is_read_only;            // the cache is not written
+    bool bypass_cache;            // the cache is not read
+    const char *uncached_program; // nor is it for this program's answers; may be NULL
 } Prober;
 
 typedef struct {

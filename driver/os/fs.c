@@ -40,6 +40,7 @@ FileInfo fs_info(const char *path)
         .modified = nanoseconds(status->st_mtim),
         .changed = nanoseconds(status->st_ctim),
         .inode = status->st_ino,
+        .owner = status->st_uid,
         .is_trusted = platform_trusts_owner(status->st_uid),
     };
 }
@@ -280,7 +281,14 @@ void fs_unlock(int lock)
 
 WriteResult stream_write(Stream stream, const char *bytes, size_t count)
 {
-    int result = write_all((int)stream, bytes, count);
+    // A pipe that has room takes this much at once. A longer write could not be interrupted.
+    enum { PIECE = 4096 };
+    int result = 0;
+    for (size_t done = 0; done < count && !result; done += PIECE)
+        result =
+            platform_wait_for_reader((int)stream)
+                ? write_all((int)stream, bytes + done, count - done < PIECE ? count - done : PIECE)
+                : UV_EPIPE;
     if (result == UV_EPIPE || result == UV_EOF)
         return WRITE_NO_READER;
     return result ? WRITE_FAILED : WRITE_DONE;

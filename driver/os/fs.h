@@ -13,7 +13,7 @@ typedef struct {
     uint64_t size;
     uint64_t modified; // nanoseconds since 1970
     uint64_t changed;  // likewise; unlike `modified`, no installer can set it back
-    uint64_t inode;
+    uint64_t inode, owner;
     bool is_trusted; // it belongs to this user or the administrator
 } FileInfo;
 
@@ -61,6 +61,7 @@ void fs_unlock(int lock);
 
 typedef enum { WRITE_DONE, WRITE_FAILED, WRITE_NO_READER } WriteResult;
 
+// A signal that asks nvccw to stop ends the wait for a slow reader, with WRITE_NO_READER.
 WriteResult stream_write(Stream stream, const char *bytes, size_t count);
 bool stream_print(Stream stream, const char *text);
 // Whether it is a terminal that takes colour codes. On Windows, asking turns them on.

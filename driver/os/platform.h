@@ -33,6 +33,8 @@ size_t platform_read_terminal(int end, char *bytes, size_t size);
 bool platform_enable_colour(int stream);
 // False unless the stream is a Windows console, which needs UTF-16.
 bool platform_print_to_console(int stream, const char *text);
+// Waits until a write would not block. False if a signal asked this process to stop meanwhile.
+bool platform_wait_for_reader(int stream);
 bool platform_is_same_stream(int a, int b);
 // Whether this process was started with the signal ignored, as by nohup.
 bool platform_ignores_signal(int signal_number);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <pty.h>
 #include <signal.h>
 #include <spawn.h>
@@ -40,11 +41,13 @@ static void survive(int signal_number)
 
 StrList platform_start(Arena *arena, int argc, char **argv)
 {
-    // A closed standard stream would be taken by the next file that we open.
+    // A closed standard stream would be taken by the next file that we open. Writes to it must
+    // still fail.
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         if (fcntl(stream, F_GETFD) < 0)
-            open("/dev/null", O_RDWR);
-    // When our reader leaves or the cache meets a quota, nvcc still decides the outcome.
+            open("/dev/null", O_RDONLY);
+    // When our reader leaves or a cache file exceeds the size limit, nvcc still decides the
+    // outcome.
     survive(SIGPIPE);
     survive(SIGXFSZ);
     unblock(SIGCHLD); // it is how we learn that a child has ended
@@ -130,6 +133,14 @@ bool platform_print_to_console(int stream, const char *text)
 {
     (void)stream, (void)text;
     return false;
+}
+
+bool platform_wait_for_reader(int stream)
+{
+    sigset_t blocked;
+    sigprocmask(SIG_BLOCK, NULL, &blocked);
+    sigaddset(&blocked, SIGCHLD);
+    return ppoll(&(struct pollfd){stream, POLLOUT}, 1, NULL, &blocked) >= 0 || errno != EINTR;
 }
 
 bool platform_is_same_stream(int a, int b)

@@ -121,6 +121,7 @@ static void on_exit_of_child(uv_loop_t *loop, int64_t status, int signal_number)
 static void on_timeout(uv_timer_t *timer)
 {
     Child *child = timer->loop->data;
+    child->exit.has_timed_out = !child->received_signal;
     platform_signal_tree(&child->tree, SIGKILL);
 }
 
@@ -186,7 +187,7 @@ static void close_our_copies(const uv_stdio_container_t streams[3])
     }
 }
 
-// It has room for one more before the first.
+// It has a free element before the first, for platform_spawn.
 static char **null_terminated(Arena *arena, StrList list)
 {
     const char **items = arena_alloc(arena, (list.count + 2) * sizeof *items);

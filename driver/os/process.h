@@ -18,7 +18,8 @@ typedef struct {
     const char *start_failure; // why it never ran, or NULL
     int64_t status;            // Windows uses all of 32 bits
     int signal;                // the one that killed it, or 0
-    bool was_interrupted;      // nvccw itself was asked to stop
+    bool has_timed_out;
+    bool was_interrupted; // nvccw itself was asked to stop
 } Exit;
 
 bool exit_is_success(Exit exit);

@@ -170,6 +170,12 @@ bool platform_print_to_console(int stream, const char *text)
     return is_written;
 }
 
+bool platform_wait_for_reader(int stream)
+{
+    (void)stream;
+    return true;
+}
+
 bool platform_is_same_stream(int a, int b)
 {
     DWORD mode = 0;

@@ -2,8 +2,6 @@
 
 #include "base/assets.h"
 
-#include <string.h>
-
 const Message *plan_printed(const Plan *plan, const char *patterns)
 {
     return output_find(plan->output, patterns);
@@ -30,6 +28,14 @@ bool plan_guess(Plan *plan, const Message *error)
     return true;
 }
 
+bool plan_has_guess(const Plan *plan, const Topic *topic)
+{
+    LIST_EACH (const Guess, guess, plan->guesses)
+        if (guess->topic == topic)
+            return true;
+    return false;
+}
+
 static Diagnostic *add_with_fix(Plan *plan, Severity severity, const char *cause, const char *fix)
 {
     Diagnostic *added =
@@ -48,14 +54,16 @@ Diagnostic *plan_refuse(Plan *plan, const char *cause, const char *fix)
     return add_with_fix(plan, SEVERITY_ERROR, cause, fix);
 }
 
-Output plan_try(Plan *plan, StrList args)
+Output plan_try(Plan *plan, StrList args, const char *shim)
 {
-    if (plan->trial_output)
-        return output_read(plan->arena, plan->trial_output, strlen(plan->trial_output));
-    if (!plan->trial.count) {
-        strlist_push(plan->arena, &plan->trial, plan->facts->toolkit.nvcc);
-        strlist_extend(plan->arena, &plan->trial, args);
-    }
+    StrList argv = {0};
+    strlist_push(plan->arena, &argv, plan->facts->toolkit.nvcc);
+    strlist_extend(plan->arena, &argv, args);
+    LIST_EACH (const Trial, trial, plan->trials)
+        if (strlist_equal(trial->argv, argv))
+            return trial->output;
+    if (!plan->trial.argv.count)
+        plan->trial = (Trial){argv, shim};
     return (Output){0};
 }
 

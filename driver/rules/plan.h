@@ -29,15 +29,26 @@ typedef struct {
     const char *error;
 } Guess;
 
+// A run of nvcc that writes no file, and only answers a rule's question.
+typedef struct {
+    StrList argv;
+    const char *shim; // one that it needs, or NULL
+    Output output;
+} Trial;
+
+typedef LIST(Trial) Trials;
+
 typedef struct {
     // What the rules go by.
     Arena *arena;
     const Facts *facts;
-    Output output;            // of the failed attempts; in STAGE_ADVICE, of the one that is shown
-    int64_t exit_status;      // of that one, as a shell would give it
-    Topics withdrawn;         // see plan_guess
-    const char *trial_output; // see plan_try
-    Job job;                  // kept in step with `line`
+    Output output;       // of the failed attempts; in STAGE_ADVICE, of the one that is shown
+    int64_t exit_status; // of that one, as a shell would give it
+    // An error that no other repair cures. A guess that could cure any error waits for one.
+    const Message *unexplained;
+    Topics withdrawn; // see plan_guess
+    Trials trials;    // see plan_try
+    Job job;          // kept in step with `line`
 
     // What they decide.
     Cmdline line;
@@ -50,7 +61,8 @@ typedef struct {
 
     // What they ask of the engine.
     LIST(Guess) guesses;
-    StrList trial;          // see plan_try
+    Trial trial;            // see plan_try
+    bool is_certain;        // the command as written goes wrong, so it need not be run first
     bool wants_fresh_facts; // the output contradicts the facts, which may be stale in the cache
     bool expects_retry;     // so even a warning of the first attempt must be held back
     // An error that the toolchain gives for every CUDA source, until one of these files changes.
@@ -70,17 +82,18 @@ const char *plan_toolkit(const Plan *plan);
 // which begins with a verb in -ing. Use SEVERITY_WARNING when that alters what the program does or
 // where it runs, and SEVERITY_DETAIL when the command may well have worked.
 Diagnostic *plan_repair(Plan *plan, Severity severity, const char *cause, const char *change);
-// Whether the rule may make a repair that may not cure `error`, which may be NULL. The engine
-// withdraws it if that error stays or others appear, and the answer is then false.
+// Asks to try a repair that is not sure to cure `error`. False if that is NULL, or if the engine
+// has withdrawn the rule's guess because the error stayed or others appeared.
 bool plan_guess(Plan *plan, const Message *error);
+bool plan_has_guess(const Plan *plan, const Topic *topic);
 // Lets the build go on, with a warning.
 Diagnostic *plan_warn(Plan *plan, const char *cause, const char *fix);
 // Stops the build.
 Diagnostic *plan_refuse(Plan *plan, const char *cause, const char *fix);
 
-// Returns what nvcc prints for `args`, with which it must write no file. The first answer is empty,
-// and the rules are then asked again. A plan has room for one trial.
-Output plan_try(Plan *plan, StrList args);
+// Returns what nvcc prints for `args`, with which it must write no file. `shim` is one that they
+// name, or NULL. The first answer is empty, and the rules are then asked again.
+Output plan_try(Plan *plan, StrList args, const char *shim);
 // Makes `value` the -ccbin in force: in place, since a second one draws a warning.
 void plan_set_ccbin(Plan *plan, const char *value);
 // Gives an option that may be repeated, such as -I, a new first value. Commits the edit.

@@ -1,5 +1,7 @@
 #include "rules/rule.h"
 
+#include "rules/cublas/cublas.h"
+
 static const Rule *const rules[] = {
 #define RULE(name) &rule_##name,
 #include "rules/rules.def"
@@ -117,8 +119,18 @@ void rules_advise(Plan *plan, StrList skipped)
     rules_apply(plan, STAGE_ADVICE, skipped);
 }
 
-Diagnostics repairs_as_errors(Arena *arena, Diagnostics diagnostics, const char *reason)
+Output rules_doubts(Arena *arena, Output output)
 {
+    Output doubts = {0};
+    LIST_EACH (const Message, message, output)
+        if (cublas_warns_of_dropped_call(message))
+            LIST_PUSH(arena, &doubts, *message);
+    return doubts;
+}
+
+Diagnostics repairs_as_errors(const Plan *plan, Diagnostics diagnostics, const char *reason)
+{
+    Arena *arena = plan->arena;
     Diagnostics result = {0};
     LIST_EACH (const Diagnostic, each, diagnostics) {
         Diagnostic diagnostic = *each;
@@ -127,7 +139,10 @@ Diagnostics repairs_as_errors(Arena *arena, Diagnostics diagnostics, const char 
         if (each->change) {
             diagnostic.severity = SEVERITY_ERROR;
             diagnostic.fix =
-                str_format(arena, "this can be repaired by %s. %s", each->change, reason);
+                str_format(arena, "%s be repaired by %s. %s",
+                           plan_has_guess(plan, each->topic) ? "if this caused the errors, it can"
+                                                             : "this can",
+                           each->change, reason);
             diagnostic.change = NULL;
         }
         LIST_PUSH(arena, &result, diagnostic);

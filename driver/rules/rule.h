@@ -67,8 +67,10 @@ bool rule_is_skipped(const Rule *rule, StrList skipped);
 void rules_apply(Plan *plan, Stage stage, StrList skipped);
 // Replaces the plan's diagnostics with advice on its `output` and `exit_status`.
 void rules_advise(Plan *plan, StrList skipped);
+// The warnings in `output` that may mean a wrong program, although nvcc passed.
+Output rules_doubts(Arena *arena, Output output);
 // Turns each repair into an error that says what to change, and `reason` for not doing it.
-Diagnostics repairs_as_errors(Arena *arena, Diagnostics diagnostics, const char *reason);
+Diagnostics repairs_as_errors(const Plan *plan, Diagnostics diagnostics, const char *reason);
 
 // Those of a symptom's names that the failed attempts complained of.
 StrList symptom_names(const Plan *plan, const Symptom *symptom);

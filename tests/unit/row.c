@@ -207,10 +207,12 @@ static void add_facts_for_build(const Row *row, const Plan *plan, Facts *facts)
     facts->silent_failure = row->silent_failure;
 }
 
-static Plan make_plan(const Row *row, StrList argv, Env env, const char *output, StrList skipped)
+static Plan ask_rules(const Row *row, StrList argv, Env env, const char *output, StrList skipped,
+                      Trials trials)
 {
     Facts *facts = facts_for_spelling(row);
-    Plan plan = {arena, facts, read_output(output), .trial_output = row->trial_output, .env = env};
+    Plan plan = {arena, facts, read_output(output), .trials = trials, .env = env};
+    plan.unexplained = output_first_error(plan.output);
     if (row->is_withdrawn)
         LIST_PUSH(arena, &plan.withdrawn, &row_rule(row)->topic);
     add_file("flags", row->file);
@@ -224,6 +226,17 @@ static Plan make_plan(const Row *row, StrList argv, Env env, const char *output,
         rules_apply(&plan, STAGE_BUILD, skipped);
     }
     return plan;
+}
+
+static Plan make_plan(const Row *row, StrList argv, Env env, const char *output, StrList skipped)
+{
+    for (Trials trials = {0};;) {
+        Plan plan = ask_rules(row, argv, env, output, skipped, trials);
+        if (!plan.trial.argv.count || !row->trial_output)
+            return plan;
+        LIST_PUSH(arena, &trials,
+                  (Trial){plan.trial.argv, .output = read_output(row->trial_output)});
+    }
 }
 
 static const char *words_text(const Plan *plan, StrList words)
@@ -269,8 +282,8 @@ static const char *effects_text(const Plan *plan, const Env *before)
         add_effect(&effects, "build", words_text(plan, library->args));
     LIST_EACH (const StrList, step, plan->post.steps)
         add_effect(&effects, "then", words_text(plan, *step));
-    if (plan->trial.count)
-        add_effect(&effects, "try", words_text(plan, plan->trial));
+    if (plan->trial.argv.count)
+        add_effect(&effects, "try", words_text(plan, plan->trial.argv));
     if (plan->toolchain_error)
         add_effect(&effects, "remember", words_text(plan, plan->toolchain_files));
     if (plan->guesses.count)

@@ -32,7 +32,7 @@ static void add_choice(Doctor *doctor)
         if (problem->topic != &topics[TOPIC_SETTINGS] && problem->severity == SEVERITY_ERROR)
             set_error(arena, finding, problem);
 
-    Plan plan = doctor->toolkit ? planner_plan(&doctor->planner, (Output){0}) : (Plan){0};
+    Plan plan = doctor->toolkit ? planner_plan(&doctor->planner, (Evidence){0}) : (Plan){0};
     if (plan.diagnostics.items && diagnostics_have_error(plan.diagnostics)) {
         set_error(arena, finding, plan.diagnostics.items);
     } else if (doctor->toolkit) {

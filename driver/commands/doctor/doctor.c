@@ -43,8 +43,8 @@ Exit command_doctor(Invocation *invocation, StrList args)
 
     Checkup checkup = {.arena = invocation->arena};
     examine(invocation, &checkup);
-    stream_print(STREAM_OUT, wants_json
-                                 ? checkup_as_json(&checkup)
-                                 : checkup_as_text(&checkup, wants_colour(&invocation->env)));
-    return checkup_count(&checkup, STATUS_ERROR) ? exit_failure : exit_success;
+    bool is_written = stream_print(
+        STREAM_OUT, wants_json ? checkup_as_json(&checkup)
+                               : checkup_as_text(&checkup, wants_colour(&invocation->env)));
+    return !is_written || checkup_count(&checkup, STATUS_ERROR) ? exit_failure : exit_success;
 }

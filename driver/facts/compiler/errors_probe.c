@@ -8,7 +8,7 @@
 
 static const char *toolchain_key(const Prober *prober, const Facts *facts)
 {
-    return str_format(prober->arena, "errors\n%s\n%s", facts->toolkit.nvcc,
+    return str_format(prober->arena, "errors\n%s\n%s", facts->toolkit.bin,
                       facts->host.current.path);
 }
 
@@ -39,7 +39,7 @@ static const char *command_key(const Prober *prober, const Facts *facts)
     add_system_folders(prober, &parts, cmdline_values(arena, line, OPTION_SYSTEM_INCLUDE));
     StrList macros = cmdline_values(arena, line, OPTION_DEFINE_MACRO);
     LIST_EACH (const char *, macro, macros)
-        if (**macro == '_') // the system's macros all begin so
+        if (**macro == '_' && !strpbrk(*macro, "./\"")) // the system's, and no file's name
             strlist_push(arena, &parts, *macro);
     static const OptionId others[] = {OPTION_UNDEFINE_MACRO, OPTION_CUDAFE_OPTIONS,
                                       OPTION_DIAG_SUPPRESS, OPTION_DIAG_WARN};
@@ -47,7 +47,8 @@ static const char *command_key(const Prober *prober, const Facts *facts)
         strlist_push(arena, &parts, str_join(arena, cmdline_values(arena, line, others[i]), ","));
     HostFlags flags = host_flags_of(arena, line);
     LIST_EACH (const HostFlag, flag, flags)
-        if (!str_matches_any(flag->text, "-W* -O* -g* -fPI* -fpi* -fvisibility* -pthread"))
+        if (!str_matches_any(flag->text, "-W* -O* -g* -M* -fPI* -fpi* -fvisibility* -pthread "
+                                         "-frandom-seed* -f*prefix-map* -fprofile*"))
             strlist_push(arena, &parts, flag->text);
     return str_join(arena, parts, "\n");
 }

@@ -45,11 +45,6 @@ Compiler gcc_examine(const Prober *prober, const Toolkit *toolkit, const char *p
                      const char *found_by)
 {
     Compiler compiler = ask_header(prober, toolkit, path, (StrList){0});
-    if (compiler.verdict == VERDICT_NO_CXX) { // installing g++ does not touch gcc's file
-        Prober uncached = *prober;
-        uncached.bypass_cache = true;
-        compiler = ask_header(&uncached, toolkit, path, (StrList){0});
-    }
     compiler.found_by = found_by;
     compiler.is_cross =
         compiler.processor && !str_equal(compiler.processor, prober->env->processor);

@@ -161,6 +161,34 @@ static const char *read_request(const Prober *prober, const Facts *facts, const 
     return host->request ? "NVCC_CCBIN" : "PATH, nvcc's default";
 }
 
+// nvcc.profile or a script in front of nvcc may choose another compiler, or switch the check off.
+static bool nvcc_agrees(const Prober *uncached, const Toolkit *toolkit, const Host *host)
+{
+    const char *commands = toolkits_dry_run(uncached, toolkit, host->request);
+    const Compiler *asked = host->queried ? host->queried : &host->current;
+    const char *version =
+        str_after(commands, asked->family == FAMILY_CLANG ? "--clang_version=" : "--gnu_version=");
+    return !str_contains(commands, "-D__NV_NO_HOST_COMPILER_CHECK") &&
+           (!version || version_parse(version).major / 10000 == asked->version.major);
+}
+
+// A compiler is replaced or refused only if it is the one that nvcc would run now. One that is a
+// script, such as mpicxx, may also have changed since it was examined.
+static bool confirm_current(const Prober *prober, const Facts *facts, const Cmdline *line,
+                            const char *found_by, Host *host)
+{
+    Verdict verdict = host->current.verdict;
+    Prober uncached = *prober;
+    uncached.bypass_cache = true;
+    if (verdict == VERDICT_ACCEPTED || verdict == VERDICT_UNKNOWN ||
+        (verdict == VERDICT_REJECTED && !job_of(line).has_cuda_source) ||
+        !toolkits_can_build(prober, facts->toolkit) ||
+        nvcc_agrees(&uncached, &facts->toolkit, host))
+        return true;
+    find_current(&uncached, facts, found_by, host);
+    return nvcc_agrees(&uncached, &facts->toolkit, host);
+}
+
 static void probe_gcc(const Prober *prober, const Facts *facts, const char *preference,
                       bool wants_candidates, Host *host)
 {
@@ -191,7 +219,9 @@ Host host_probe(const Prober *prober, const Facts *facts, const Cmdline *line,
     find_current(prober, facts, found_by, &host);
     if (is_windows)
         msvc_probe(prober, facts, line, preference, wants_candidates, &host);
-    else
+    else if (confirm_current(prober, facts, line, found_by, &host))
         probe_gcc(prober, facts, preference, wants_candidates, &host);
+    else
+        return (Host){host.request, .need = host.need};
     return host;
 }

@@ -48,11 +48,17 @@ const char *root_settings_of(Arena *arena, Platform platform, const char *progra
     return path_join(arena, platform, root, ROOT_SETTINGS);
 }
 
+bool root_is_trusted(const char *settings, const char *program)
+{
+    FileInfo info = fs_info(settings);
+    return info.is_trusted || (info.kind != FILE_ABSENT && info.owner == fs_info(program).owner);
+}
+
 const char *root_nvcc_behind(Arena *arena, Platform platform, const char *program)
 {
     const char *path = root_settings_of(arena, platform, program);
     Buffer contents = {0};
-    if (!path || !fs_info(path).is_trusted ||
+    if (!path || !root_is_trusted(path, program) ||
         fs_read(arena, path, LARGEST_ROOT_SETTINGS, &contents))
         return NULL;
     IniFile file = inifile_parse(arena, buffer_text(&contents));
@@ -84,14 +90,33 @@ static const char *nvcc_at(const Prober *prober, const char *place)
     return fs_find_program(prober->arena, STRS(join(prober, place, "bin"), place), "nvcc");
 }
 
-// nvcc finds its parts from argv[0], so a link to it must be followed. The exception is a tree of
-// links, as Nix and Spack make, which may be the only place where all the parts meet.
+bool toolkits_is_script(const Prober *prober, const Toolkit *toolkit)
+{
+    return !has_profile(prober, parent(prober, toolkit->nvcc));
+}
+
+// nvcc finds its parts from argv[0], and dependency files name them by that path. So links are
+// followed only where nvcc would not find its parts otherwise.
 static const char *starting_path(const Prober *prober, const char *path, const char *real)
 {
-    if (str_equal(path, real) || !has_profile(prober, parent(prober, path)))
-        return real;
-    const char *folder = fs_real_path(prober->arena, parent(prober, path));
-    return folder ? join(prober, folder, path_name(prober->env->platform, path)) : real;
+    bool needs_real = !str_equal(path, real) && !has_profile(prober, parent(prober, path)) &&
+                      has_profile(prober, parent(prober, real));
+    return needs_real ? real : path;
+}
+
+void toolkits_refresh_version(const Prober *prober, Toolkit *toolkit)
+{
+    Prober uncached = *prober;
+    uncached.bypass_cache = true;
+    if (toolkits_is_script(prober, toolkit))
+        toolkit->version =
+            toolkit_parse_version(prober_ask(&uncached, STRS(toolkit->nvcc, "--version")).output);
+}
+
+bool toolkits_are_same(Arena *arena, const Toolkit *a, const Toolkit *b)
+{
+    const char *first = fs_real_path(arena, a->nvcc), *second = fs_real_path(arena, b->nvcc);
+    return first && second && str_equal(first, second);
 }
 
 // False if `path` is nvccw or leads to it.
@@ -117,8 +142,10 @@ static void consider(Search *search, const char *nvcc, const char *found_by)
     if (!nvcc || !identify(search->prober, nvcc, &toolkit))
         return;
     LIST_EACH (const Toolkit, seen, search->found)
-        if (str_equal(seen->nvcc, toolkit.nvcc))
+        if (toolkits_are_same(search->prober->arena, seen, &toolkit))
             return;
+    if (search->release)
+        toolkits_refresh_version(search->prober, &toolkit);
     LIST_PUSH(search->prober->arena, &search->found, toolkit);
 
     if (search->wants_all ||
@@ -211,17 +238,28 @@ bool toolkits_find(const Prober *prober, ToolkitRequest request, Toolkit *toolki
     return false;
 }
 
+const char *toolkits_dry_run(const Prober *prober, const Toolkit *toolkit, const char *ccbin)
+{
+    StrList argv = STRS(toolkit->nvcc, "--dryrun", "-c", "probe.cu", "-ccbin", ccbin);
+    argv.count -= ccbin ? 0 : 2;
+    return prober_ask(prober, argv).output;
+}
+
 // A script such as Debian's hides the real folder, which nvcc prints on a dry run.
 static const char *find_bin(const Prober *prober, Toolkit *toolkit)
 {
-    const char *nvcc = toolkit->nvcc, *folder = parent(prober, nvcc);
-    if (has_profile(prober, folder))
-        return folder;
-    Answer answer = prober_ask(prober, STRS(nvcc, "--dryrun", "-c", "probe.cu"));
-    toolkit->names_compiler =
-        str_contains(answer.output, " -E ") && !str_contains(answer.output, "#$ gcc ");
-    const char *here = str_after(answer.output, "#$ _HERE_=");
-    return here ? str_until(prober->arena, here, "\r\n") : folder;
+    if (!toolkits_is_script(prober, toolkit))
+        return parent(prober, toolkit->nvcc);
+    const char *commands = toolkits_dry_run(prober, toolkit, NULL);
+    toolkit->names_compiler = str_contains(commands, " -E ") && !str_contains(commands, "#$ gcc ");
+    const char *here = str_after(commands, "#$ _HERE_=");
+    return here ? str_until(prober->arena, here, "\r\n") : parent(prober, toolkit->nvcc);
+}
+
+bool toolkits_can_build(const Prober *prober, Toolkit toolkit)
+{
+    const char *bin = toolkit.bin ? toolkit.bin : find_bin(prober, &toolkit);
+    return fs_info(join(prober, bin, "crt/link.stub")).kind == FILE_REGULAR;
 }
 
 void toolkits_locate_parts(const Prober *prober, Toolkit *toolkit)

@@ -24,10 +24,27 @@ bool toolkits_find(const Prober *prober, ToolkitRequest request, Toolkit *toolki
 Toolkits toolkits_list(const Prober *prober);
 // Fills in `bin` and `host_config`.
 void toolkits_locate_parts(const Prober *prober, Toolkit *toolkit);
+// Asks again if its nvcc is a script, which may lead to another toolkit than it did before.
+void toolkits_refresh_version(const Prober *prober, Toolkit *toolkit);
+// The commands that nvcc would run for a CUDA source. `ccbin` may be NULL.
+const char *toolkits_dry_run(const Prober *prober, const Toolkit *toolkit, const char *ccbin);
+// Whether its nvcc is some program in front of NVIDIA's.
+bool toolkits_is_script(const Prober *prober, const Toolkit *toolkit);
+// False of a program that only calls itself nvcc, and whose success so proves nothing.
+bool toolkits_can_build(const Prober *prober, Toolkit toolkit);
+// Whether two paths lead to one nvcc.
+bool toolkits_are_same(Arena *arena, const Toolkit *a, const Toolkit *b);
 // Where ROOT_SETTINGS is if `program` lies in a root's bin folder. NULL for a NULL `program`.
 const char *root_settings_of(Arena *arena, Platform platform, const char *program);
+// Whoever owns a root's program decides what it does, so their settings are as safe as it is.
+bool root_is_trusted(const char *settings, const char *program);
 // The real nvcc that `program` stands in for; NULL unless it is in a root, and that nvcc exists.
 const char *root_nvcc_behind(Arena *arena, Platform platform, const char *program);
+
+// build_folder_probe.c. As toolkits_find, but a folder that CMake or Meson configured with nvccw
+// keeps the toolkit that it had then.
+bool toolkits_find_for_folder(const Prober *prober, ToolkitRequest request, Toolkit *toolkit,
+                              Diagnostics *problems);
 
 // targets_probe.c. None if nvcc would not say.
 Architectures targets_of_toolkit(const Prober *prober, const Toolkit *toolkit);

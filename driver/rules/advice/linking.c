@@ -148,7 +148,7 @@ static void add_pic(Plan *plan, Match match)
 }
 
 const Rule rule_shared_pic = {
-    {"NW651", "shared-pic", "sources for a shared library are compiled with -fPIC",
+    {"NW651", "shared-pic", "sources for a shared library were compiled without -fPIC",
      "nvcc -shared does not imply -fPIC. When the linker asks for it, and the code in\n"
      "question is compiled by this same command, nvccw runs it again with -Xcompiler -fPIC.\n"},
     STAGE_BUILD,

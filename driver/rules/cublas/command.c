@@ -67,10 +67,10 @@ void cublas_drop_library(Plan *plan, const char *library)
     }
 }
 
-StrList cublas_toolchain_words(const Plan *plan)
+StrList cublas_tool_words(const Plan *plan)
 {
     Arena *arena = plan->arena;
-    StrList words = gencodes_words(arena, gencodes_of(arena, &plan->line));
+    StrList words = {0};
     for (OptionId id = FIRST_OPTION; id < OPTION_COUNT; id++) {
         if (!options[id].selects_tools || !cmdline_has(&plan->line, id))
             continue;
@@ -78,6 +78,14 @@ StrList cublas_toolchain_words(const Plan *plan)
         if (options[id].shape != SHAPE_FLAG)
             strlist_push(arena, &words, cmdline_value(&plan->line, id));
     }
+    return words;
+}
+
+StrList cublas_toolchain_words(const Plan *plan)
+{
+    Arena *arena = plan->arena;
+    StrList words = gencodes_words(arena, gencodes_of(arena, &plan->line));
+    strlist_extend(arena, &words, cublas_tool_words(plan));
     // Microsoft's linker refuses objects that were built for different C runtimes.
     const HostFlag *runtime =
         host_flags_find(host_flags_of(arena, &plan->line), "/MD /MDd /MT /MTd");
@@ -110,5 +118,5 @@ Output cublas_try_link(Plan *plan, StrList more)
     strlist_extend(arena, &words, more);
     const char *nowhere = plan->env.platform == PLATFORM_WINDOWS ? "NUL" : "/dev/null";
     strlist_extend(arena, &words, STRS("-dlink", "-o", nowhere));
-    return has_object ? plan_try(plan, words) : (Output){0};
+    return has_object ? plan_try(plan, words, NULL) : (Output){0};
 }

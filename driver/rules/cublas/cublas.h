@@ -27,15 +27,23 @@ bool cublas_is_requested(Arena *arena, const Cmdline *line);
 CublasNeed cublas_need(Plan *plan);
 // "k.cu:3 calls cublasSdot in device code"
 const char *cublas_call_text(Arena *arena, const DeviceCall *call, const char *verb);
+// The same, from: k.cu(3): error: calling a __host__ function("cublasSdot_v2") from...
+const char *cublas_front_end_cause(Arena *arena, const Message *error);
 // The routine that nvlink misses in this message; NULL for any other message.
 const char *cublas_undefined_routine(Arena *arena, const Message *message);
+
+// dropped.c. The cause, if a kernel reaches a call that nvcc would leave out; otherwise NULL.
+const char *cublas_dropped_call(Plan *plan);
+bool cublas_warns_of_dropped_call(const Message *message);
 
 // command.c
 bool cublas_links_device_code(const Plan *plan);
 // Whether the command names `library`, by -l, by -Xlinker or as a file.
 bool cublas_names_library(const Plan *plan, const char *library);
 void cublas_drop_library(Plan *plan, const char *library);
-// The words that give another nvcc command this command's host compiler, and its GPU architectures.
+// The words that give another nvcc command this command's host compiler.
+StrList cublas_tool_words(const Plan *plan);
+// The same, and its GPU architectures and kind of object code.
 StrList cublas_toolchain_words(const Plan *plan);
 // What nvlink prints for the command's objects without cublas_device, and with `more` words.
 Output cublas_try_link(Plan *plan, StrList more);

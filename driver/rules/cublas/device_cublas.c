@@ -104,6 +104,7 @@ static void repair(Plan *plan, CublasNeed need)
     Arena *arena = plan->arena;
     size_t note = plan->diagnostics.count;
     plan_repair(plan, need.is_requested ? SEVERITY_DETAIL : SEVERITY_NOTE, need.cause, "");
+    plan->is_certain |= need.is_requested;
 
     StrList added = {0};
     bool is_ours = cublas_provider(plan->facts) == PROVIDER_NVCCW;
@@ -165,8 +166,8 @@ const Rule rule_device_cublas = {
      "it is nvccw's own, which also restores cudaDeviceSynchronize in device code; it is built\n"
      "on first use for each set of GPU architectures, and kept in the cache. A call in a\n"
      "__host__ __device__ function draws only a warning from nvcc, which then leaves the call\n"
-     "out. If a macro or another file hides that a kernel uses the function, compile it with\n"
-     "-D" CUBLAS_REQUEST ".\n"},
+     "out, so nvccw repairs the file if one of its kernels reaches that call. If only another\n"
+     "file's kernels do, compile it with -D" CUBLAS_REQUEST ".\n"},
     STAGE_BUILD,
     add_device_cublas,
 };

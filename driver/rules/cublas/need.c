@@ -45,16 +45,7 @@ static bool cannot_compile_a_call(const Plan *plan)
             !cmdline_has(&plan->line, OPTION_EXTENSIBLE_WHOLE_PROGRAM));
 }
 
-static bool would_be_dropped(const Plan *plan)
-{
-    const DeviceCall *call = &plan->facts->sources.call;
-    return call->is_dropped && facts_release(plan->facts, str_starts_with(call->routine, "cublas")
-                                                              ? RELEASE_CUBLAS_IS_HOST_ONLY
-                                                              : RELEASE_HAS_NEW_DEVICE_RUNTIME);
-}
-
-// From: k.cu(3): error: calling a __host__ function("cublasSdot_v2") from...
-static const char *front_end_cause(Arena *arena, const Message *error)
+const char *cublas_front_end_cause(Arena *arena, const Message *error)
 {
     DeviceCall call = {.routine = routine_at(arena, str_after(error->text, "function('"))};
     call.file = message_place(arena, error, &call.line);
@@ -74,16 +65,16 @@ static const char *symbol_cause(const Plan *plan, const Message *error)
 static const char *cause_in_source(Plan *plan)
 {
     const DeviceCall *call = &plan->facts->sources.call;
-    if ((call->certainty == CALL_CERTAIN && cannot_compile_a_call(plan)) || would_be_dropped(plan))
+    if (call->certainty == CALL_CERTAIN && cannot_compile_a_call(plan))
         return cublas_call_text(plan->arena, call, "calls");
 
     const Message *error = plan_printed(plan, HOST_CALL("cublas"));
     if (!error && cublas_provider(plan->facts) == PROVIDER_NVCCW) // our library restores it too
         error = plan_printed(plan, HOST_CALL("cudaDeviceSynchronize'"));
     if (error)
-        return front_end_cause(plan->arena, error);
+        return cublas_front_end_cause(plan->arena, error);
     error = plan_printed(plan, "*Unresolved extern function 'cublas*");
-    return error ? symbol_cause(plan, error) : NULL;
+    return error ? symbol_cause(plan, error) : cublas_dropped_call(plan);
 }
 
 static const char *cause_in_link(Plan *plan)
@@ -103,6 +94,8 @@ CublasNeed cublas_need(Plan *plan)
         return (CublasNeed){0};
     if (job->has_cuda_source && cublas_is_requested(plan->arena, &plan->line))
         return (CublasNeed){"the command defines " CUBLAS_REQUEST, true, true};
+    if (job->is_feature_probe)
+        return (CublasNeed){0};
     const char *cause = job->has_cuda_source ? cause_in_source(plan) : NULL;
     if (cause)
         return (CublasNeed){cause, .is_in_source = true};

@@ -4,6 +4,8 @@
 
 #include "cmdline/host_flags.h"
 
+#include <string.h>
+
 static const char *scratch(Plan *plan, const char *output, const char *suffix)
 {
     const char *path = str_format(plan->arena, "%s.nvccw-%s", output, suffix);
@@ -40,45 +42,28 @@ static const char *objcopy(const Plan *plan)
     return named ? named : "objcopy";
 }
 
+static void add_step(Plan *plan, StrList words)
+{
+    StrList step = {0};
+    strlist_extend(plan->arena, &step, words);
+    LIST_PUSH(plan->arena, &plan->post.steps, step);
+}
+
 // Makes an object look like one without relocatable code, so that a program can hold several.
 static void hide_device_link(Plan *plan, const char *object, const char *output)
 {
-    static const char *const words[] = {
-        "--wildcard",
-        "--localize-symbol=__fatbinwrap_*",
-        "--localize-symbol=__cudaRegisterLinkedBinary_*",
-        "--localize-symbol=__CNPRT_*",
-        "--localize-symbol=cudartError*",
-        "--localize-symbol=*N5nvccw*",
-        "--localize-symbol=nvccw_*",
-        "--rename-section=__nv_relfatbin=.nvccw_fatbin",
-        "--rename-section=__nv_module_id=.nvccw_module_id",
-    };
-    StrList step = {0};
-    strlist_push(plan->arena, &step, objcopy(plan));
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        strlist_push(plan->arena, &step, words[i]);
-    strlist_extend(plan->arena, &step, STRS(object, output));
-    LIST_PUSH(plan->arena, &plan->post.steps, step);
+    add_step(plan,
+             STRS(objcopy(plan), "--wildcard", "--localize-symbol=__fatbinwrap_*",
+                  "--localize-symbol=__cudaRegisterLinkedBinary_*", "--localize-symbol=__CNPRT_*",
+                  "--localize-symbol=cudartError*", "--localize-symbol=*N5nvccw*",
+                  "--localize-symbol=nvccw_*", "--rename-section=__nv_relfatbin=.nvccw_fatbin",
+                  "--rename-section=__nv_module_id=.nvccw_module_id", object, output));
 }
 
-// nvcc knows an object by its suffix alone, and -o may give it any.
-static const char *as_input(Plan *plan, const char *output)
+static void complete_object(Plan *plan, const char *object, const char *output, StrList library)
 {
-    if (str_matches_any(output, "*.o *.obj"))
-        return output;
-    const char *copy = scratch(plan, output, "own.o");
-    StrList step = {0};
-    strlist_extend(plan->arena, &step, STRS(objcopy(plan), output, copy));
-    LIST_PUSH(plan->arena, &plan->post.steps, step);
-    return copy;
-}
-
-static void complete_object(Plan *plan, const char *output, StrList library)
-{
-    const char *object = as_input(plan, output);
-    const char *linked = scratch(plan, object, "link.o"), *extras = scratch(plan, object, "lib.o"),
-               *merged = scratch(plan, object, "all.o");
+    const char *linked = scratch(plan, output, "link.o"), *extras = scratch(plan, output, "lib.o"),
+               *merged = scratch(plan, output, "all.o");
     bool is_debug = cmdline_has(&plan->line, OPTION_DEVICE_DEBUG);
     add_nvcc_step(plan, is_debug ? STRS("-dlink", "-G", object) : STRS("-dlink", object), library,
                   linked);
@@ -87,6 +72,65 @@ static void complete_object(Plan *plan, const char *output, StrList library)
     merge(plan, STRS(object, extras), (StrList){0}, merged);
     hide_device_link(plan, merged, output);
     strlist_push(plan->arena, &plan->post.outputs, output);
+}
+
+static bool writes_dependencies(const Cmdline *line)
+{
+    return cmdline_has(line, OPTION_GENERATE_DEPENDENCIES_WITH_COMPILE) ||
+           cmdline_has(line, OPTION_GENERATE_NONSYSTEM_DEPENDENCIES_WITH_COMPILE);
+}
+
+// nvcc would name both the dependency file and its target after our -o.
+static void keep_dependency_names(Plan *plan, const char *output)
+{
+    Arena *arena = plan->arena;
+    Cmdline *line = &plan->line;
+    const char *name = path_name(PLATFORM_POSIX, output), *dot = strrchr(name, '.');
+    const char *stem = dot ? str_slice(arena, output, (size_t)(dot - output)) : output;
+    if (!cmdline_has(line, OPTION_DEPENDENCY_OUTPUT))
+        cmdline_add(arena, line, STRS("-MF", str_format(arena, "%s.d", stem)));
+    if (!cmdline_has(line, OPTION_DEPENDENCY_TARGET_NAME)) // nvcc puts the -odir before it
+        cmdline_add(arena, line,
+                    STRS("-MT", cmdline_has(line, OPTION_OUTPUT_FILE) ? output : name));
+}
+
+// nvcc's own object does not link. It gets another name, so that make finds no such object after
+// nvccw is killed.
+static void complete_one_object(Plan *plan, const char *source, StrList library)
+{
+    const char *output = job_output(plan->arena, &plan->line, source, ".o");
+    const char *object = scratch(plan, output, "own.o");
+    if (writes_dependencies(&plan->line))
+        keep_dependency_names(plan, output);
+    cmdline_set(plan->arena, &plan->line, OPTION_OUTPUT_FILE, "-o", object);
+    complete_object(plan, object, output, library);
+}
+
+// Several sources can have no -o, so their objects get another folder. Dependency files would
+// follow them there, and name it.
+static void complete_several_objects(Plan *plan, StrList library)
+{
+    Arena *arena = plan->arena;
+    Cmdline *line = &plan->line;
+    const char *folder = NULL;
+    if (!writes_dependencies(line)) {
+        folder = job_output(arena, line, line->first[OPTION_INPUT]->value, ".nvccw");
+        strlist_push(arena, &plan->folders, folder);
+        cmdline_set(arena, line, OPTION_OUTPUT_DIRECTORY, "-odir", folder);
+    }
+    CMDLINE_EACH (input, line, OPTION_INPUT) {
+        const char *output = job_output(arena, line, input->value, ".o"), *object = output;
+        if (folder) {
+            object = path_join(arena, PLATFORM_POSIX, folder, path_name(PLATFORM_POSIX, output));
+            strlist_push(arena, &plan->post.scratch, object);
+        }
+        if (job_language(line, input) == LANGUAGE_CUDA)
+            complete_object(plan, object, output, library);
+        else if (folder && job_language(line, input) == LANGUAGE_HOST)
+            add_step(plan, STRS(objcopy(plan), object, output));
+    }
+    if (folder)
+        strlist_push(arena, &plan->post.scratch, folder);
 }
 
 static bool discards_output(const Plan *plan)
@@ -103,12 +147,14 @@ bool cublas_complete_objects(Plan *plan)
     if (cublas_provider(plan->facts) != PROVIDER_NVCCW || plan->env.platform != PLATFORM_POSIX)
         return false;
     StrList library = cublas_library_words(plan);
-    if (host_flags_have(plan->arena, &plan->line, &plan->env,
-                        "-flto*")) // the steps need machine code
+    // The steps need machine code.
+    if (host_flags_have(plan->arena, &plan->line, &plan->env, "-flto*"))
         cmdline_add(plan->arena, &plan->line, STRS("-Xcompiler", "-fno-lto"));
-    CMDLINE_EACH (arg, &plan->line, OPTION_INPUT)
-        if (job_language(&plan->line, arg) == LANGUAGE_CUDA)
-            complete_object(plan, job_output(plan->arena, &plan->line, arg->value, ".o"), library);
+    const Arg *first = plan->line.first[OPTION_INPUT];
+    if (first->next)
+        complete_several_objects(plan, library);
+    else
+        complete_one_object(plan, first->value, library);
     return true;
 }
 

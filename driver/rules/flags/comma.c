@@ -11,24 +11,50 @@ static bool starts_name(const char *text)
     return isalpha(first) || first > 127 || strchr("_$\"", first);
 }
 
-static bool is_unbalanced(const char *text)
+// How many brackets are open after `text`, if `depth` were before it.
+static int depth_after(const char *text, int depth)
 {
-    int depth = 0;
-    for (; *text; text++)
-        depth += (strchr("(<[{", *text) != NULL) - (strchr(")>]}", *text) != NULL);
-    return depth != 0;
+    for (const char *at = text; *at; at++)
+        if (strchr("([{", *at) || (*at == '<' && at > text && at[-1] != '='))
+            depth++;
+        else if (strchr(")]}>", *at) && depth)
+            depth--;
+    return depth;
 }
 
-// -DA=1,B=2 defines two macros, but -DA=1,2 and -DA=f(x,y) are one. gcc takes the pieces of the
-// last, and only a source that uses A fails.
-static bool is_one_macro(Plan *plan, StrList pieces)
+static bool starts_next_macro(const char *piece, int depth)
 {
-    for (size_t i = 1; i < pieces.count; i++)
-        if (!starts_name(pieces.items[i]) &&
-            (plan->job.has_cuda_source || plan->job.has_host_source))
-            return true;
-    bool is_suspect = is_unbalanced(pieces.items[0]) || !starts_name(pieces.items[1]);
-    return is_suspect && plan_guess(plan, output_first_error(plan->output));
+    return str_starts_with(piece, "-D") || (!depth && starts_name(piece) && strchr(piece, '='));
+}
+
+// Where the macro that begins at `first` ends. -DA=1,B=2 defines two macros, but -DA=1,2 and
+// -DA=f(x,y) are one. gcc takes the pieces of the last, and only a source that uses A fails.
+static size_t macro_end(Plan *plan, StrList pieces, size_t first)
+{
+    size_t end = first + 1, next = end;
+    bool has_bad_name = false, is_list = false;
+    for (int depth = depth_after(pieces.items[first], 0);
+         next < pieces.count && !starts_next_macro(pieces.items[next], depth); next++) {
+        const char *piece = pieces.items[next];
+        has_bad_name |= !starts_name(piece);
+        is_list |= !depth && !starts_name(piece);
+        bool belongs = depth || is_list;
+        depth = depth_after(piece, depth);
+        end = belongs && !depth ? next + 1 : end;
+    }
+    bool must_fail = has_bad_name && (plan->job.has_cuda_source || plan->job.has_host_source);
+    plan->expects_retry |= end > first + 1 && !must_fail; // gcc warns of the pieces
+    if (end == first + 1 || !(must_fail || plan_guess(plan, plan->unexplained)))
+        return first + 1;
+    const char *last = pieces.items[next - 1];
+    if (starts_name(last) && !strpbrk(last, ")]}>\"") && (is_list || end < next))
+        plan_warn(
+            plan,
+            str_format(plan->arena,
+                       "%s in -D%s,... could be a macro or part of a value; it is taken for %s",
+                       last, pieces.items[first], is_list ? "part of the value" : "a macro"),
+            "give each macro its own -D, and write \\, for a comma in a value");
+    return end;
 }
 
 static const char *last_word(const char *text)
@@ -65,16 +91,17 @@ static const char *escaped_value(Plan *plan, const Arg *arg, StrList pieces)
 {
     Arena *arena = plan->arena;
     bool is_macro = arg->option == OPTION_DEFINE_MACRO, has_changed = false;
-    if (is_macro && !is_one_macro(plan, pieces))
-        return NULL;
+    size_t end = 0;
     Buffer value = {0};
     const char *flag = "";
     for (size_t i = 0; i < pieces.count; i++) {
         const char *piece = pieces.items[i];
         bool is_next_macro = is_macro && str_starts_with(piece, "-D"); // as in -DA,-DB
         piece += is_next_macro ? strlen("-D") : 0;
-        bool joins = i > 0 && !is_next_macro &&
-                     (is_macro || continues(arena, flag, pieces.items[i - 1], piece));
+        bool joins =
+            is_macro ? i < end : i > 0 && continues(arena, flag, pieces.items[i - 1], piece);
+        if (is_macro && !joins)
+            end = macro_end(plan, pieces, i);
         buffer_add_text(arena, &value, joins ? "\\," : i > 0 ? "," : "");
         add_escaped(arena, &value, piece);
         if (!joins || strchr(piece, ' '))
@@ -114,10 +141,11 @@ static void protect_value(Plan *plan, Arg *arg, StrList *texts)
         return;
     StrList pieces = option_values(arena, arg->option, arg->value);
     const char *value = pieces.count > 1 ? escaped_value(plan, arg, pieces) : NULL;
-    // clang only warns of a lone -Wl.
-    bool may_work =
-        arg->option == OPTION_COMPILER_OPTIONS && plan->facts->host.current.family == FAMILY_CLANG;
-    if (!value || (may_work && !plan_guess(plan, output_first_error(plan->output))))
+    // clang only warns of a lone -Wl, and nvcc's shell joins the pieces that are in quotes.
+    bool may_work = arg->option == OPTION_COMPILER_OPTIONS &&
+                    (plan->facts->host.current.family == FAMILY_CLANG ||
+                     str_matches_any(arg->value, "*'*,*'* *\\\"*,*\\\"*"));
+    if (!value || (may_work && !plan_guess(plan, plan->unexplained)))
         return;
     cmdline_set_value(arena, &plan->line, arg,
                       arg->option == OPTION_CUDAFE_OPTIONS ? with_quotes(arena, value) : value);
@@ -139,7 +167,7 @@ static void protect_commas(Plan *plan)
         CMDLINE_EACH (arg, &plan->line, OPTION_CUDAFE_OPTIONS)
             protect_value(plan, arg, &texts);
     bracket_codes(plan, &texts);
-    flags_report(plan, "nvcc would cut at the comma in", texts, "keeping each value whole");
+    flags_report(plan, "nvcc would split at the commas in", texts, "escaping them");
 }
 
 const Rule rule_comma = {

@@ -55,7 +55,8 @@ static void check_output_folders(Plan *plan)
     if (plan->job.is_dry_run)
         return;
     LIST_EACH (const Folder, folder, plan->facts->outputs)
-        make_or_refuse(plan, folder);
+        if (plan->env.platform == PLATFORM_WINDOWS || !strpbrk(folder->path, "$`"))
+            make_or_refuse(plan, folder); // or nvcc's shell expands the path
 }
 
 const Rule rule_output_folders = {
@@ -110,6 +111,7 @@ static void check_temp_folder(Plan *plan, const Folder *named)
         if (temp_fault(plan, spare))
             continue;
         env_set(arena, &plan->env, named->named_by, spare->path);
+        plan->is_certain |= is_certain;
         plan_repair(plan, is_certain ? SEVERITY_NOTE : SEVERITY_DETAIL, cause,
                     str_format(arena, "using %s", spare->path));
         return;
@@ -133,7 +135,7 @@ const Rule rule_temp_folder = {
      "/var/tmp, XDG_RUNTIME_DIR, /dev/shm and the working folder.\n"
      "\n"
      "On Windows the variable is TEMP, where a space or a character outside ASCII is a fault\n"
-     "too. The spares are TMP, %LOCALAPPDATA%\\Temp, %SystemRoot%\\Temp, %PUBLIC% and the\n"
+     "too. nvccw tries TMP, %LOCALAPPDATA%\\Temp, %SystemRoot%\\Temp, %PUBLIC% and the\n"
      "working folder.\n"},
     STAGE_BUILD,
     check_temp_folders,

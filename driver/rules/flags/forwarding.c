@@ -1,4 +1,5 @@
 // Flags and inputs of the host compiler or linker that were given to the wrong program.
+#include "cmdline/host_flags.h"
 #include "rules/flags/flags.h"
 #include "rules/flags/gcc_flags.h"
 
@@ -28,8 +29,39 @@ const Rule rule_host_flag = {
     forward_compiler_flags,
 };
 
+// Any repair may be what lets such a flag through. A command that needs none is left alone.
+static void warn_of_layout(Plan *plan)
+{
+    static const char patterns[] =
+        "-fshort-enums -fshort-wchar -fpack-struct* -f*signed-char -f*signed-bitfields "
+        "-fsso-struct=* -mms-bitfields -malign-double -mlong-double-* /J /Zp /Zp1 /Zp2 /Zp4";
+    bool is_repaired = false;
+    LIST_EACH (const Diagnostic, diagnostic, plan->diagnostics)
+        is_repaired |= diagnostic->change && diagnostic->severity != SEVERITY_DETAIL;
+    if (!is_repaired || !plan->job.has_cuda_source || plan->job.phase == PHASE_PREPROCESS)
+        return;
+    const HostFlag *flag = host_flags_find(host_flags_of(plan->arena, &plan->line), patterns);
+    if (flag)
+        plan_warn(plan,
+                  str_format(plan->arena,
+                             "%s reaches the host compiler alone, so kernels may see other types "
+                             "and layouts than host code does",
+                             flag->text),
+                  "remove it, and say the same in the source: enum E : char, #pragma pack, "
+                  "unsigned char");
+}
+
+const Rule rule_host_layout = {
+    {"NW226", "host-layout", "a flag changes types or their layout in host code alone",
+     "-fshort-enums, -fpack-struct, -funsigned-char and the like do not apply to device code. A\n"
+     "structure that host code passes to a kernel may then be read wrongly, with no error. nvccw\n"
+     "warns when it repairs a command that has such a flag.\n"},
+    STAGE_BUILD,
+    warn_of_layout,
+};
+
 // nvcc writes -Xcompiler words first, then the inputs, then -Xlinker words, and -l last. So a flag
-// that acts on the libraries after it must take them with it.
+// that acts on the libraries after it must take them with it, and leave those before it behind.
 #define POSITIONAL "*-Bstatic* *-Bdynamic* *,-static* *-as-needed* *-whole-archive* *--p*-state*"
 
 typedef struct {
@@ -106,8 +138,11 @@ static void forward_linker_flags(Plan *plan)
             last = foreign->arg;
         }
     }
-    for (Arg *arg = first; arg; arg = cmdline_after(&plan->line, arg))
-        if (!arg->replacement && (is_library(arg) || (arg->option == OPTION_LIBRARY && arg < last)))
+    // An input that comes before `first` needs no help where the flags follow the inputs.
+    LIST_EACH (Arg, arg, plan->line.args)
+        if (first && !arg->replacement &&
+            ((is_library(arg) && (arg > first || !link.is_direct)) ||
+             (arg->option == OPTION_LIBRARY && arg < last)))
             keep_in_place(&link, arg);
     flags_report(plan, "nvcc does not take the linker's", foreign_flags_texts(plan->arena, flags),
                  "forwarding with -Xlinker");

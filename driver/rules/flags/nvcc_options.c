@@ -56,7 +56,7 @@ static void respell_options(Plan *plan)
 const Rule rule_misspelt_flag = {
     {"NW225", "misspelt-flag", "an option of nvcc's has the wrong dashes or underscores",
      "Most options have a short name after one dash and a long one after two, and nvcc takes no\n"
-     "other mixture. nvccw respells such as --gencode, --rdc=true, -ptxas-options and\n"
+     "other mixture. nvccw corrects --gencode, --rdc=true, -ptxas-options and\n"
      "--use-fast-math, and supplies the second r of -maxrregcount.\n"},
     STAGE_SPELLING,
     respell_options,

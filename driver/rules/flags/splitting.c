@@ -50,7 +50,7 @@ static bool is_glued(Plan *plan, const Arg *arg, StrList words, bool is_forwarde
     return options[arg->option].can_join && arg->option != OPTION_LIBRARY && has_second_flag &&
            !str_contains(words.items[0], "=-") &&
            str_matches_any(words.items[1], "-I* -D* -L* -l* -isystem*") &&
-           plan_guess(plan, output_first_error(plan->output));
+           plan_guess(plan, plan->unexplained);
 }
 
 // In "-isystem /my files", all that follows the option is its value.
@@ -85,7 +85,8 @@ static void split_glued_words(Plan *plan)
         cmdline_replace(arena, &plan->line, arg, rejoin_value(arena, text, words));
         strlist_push(arena, &texts, str_format(arena, "'%s'", arg_text(arena, arg)));
     }
-    flags_report(plan, "nvcc got as one argument", texts, "splitting at the blanks");
+    flags_report(plan, "several words were passed as one argument in", texts,
+                 "splitting at the spaces");
 }
 
 const Rule rule_glued_words = {

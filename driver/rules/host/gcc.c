@@ -130,19 +130,17 @@ static void replace_for_link(Plan *plan)
     if (job->phase < PHASE_DEVICE_LINK || job->has_cuda_source || job->has_host_source ||
         !host_is_unsupported(plan) || (job->phase == PHASE_LINK && is_partial(plan)))
         return;
-    // Plain C++ objects were built by the original, and may need its newer libraries.
-    if (plan->facts->host.choice && !output_first_error(plan->output))
-        host_replace(
-            plan, SEVERITY_DETAIL,
-            str_format(arena, "CUDA sources are not compiled by %s", host_description(plan)));
+    if (plan->facts->host.choice && plan_guess(plan, plan->unexplained))
+        host_replace(plan, SEVERITY_NOTE,
+                     str_format(arena, "the link fails with %s, which compiles no CUDA sources",
+                                host_description(plan)));
 }
 
 const Rule rule_link_compiler = {
-    {"NW109", "link-compiler", "a link uses the compiler that was chosen for the CUDA sources",
-     "Links never meet the toolkit's check, so they are never refused. But where compiles get a\n"
-     "replacement, links get the same one, without a message. If that link fails, it is run again\n"
-     "as you wrote it. -shared links keep your compiler, because a mismatch would show only at\n"
-     "load time.\n"},
+    {"NW109", "link-compiler", "a link needs the compiler that was chosen for the CUDA sources",
+     "Links never meet the toolkit's check, so they keep your compiler. If one fails, and compiles\n"
+     "get a replacement, nvccw tries that: the objects may need its libraries. It does not for\n"
+     "-shared, where a mismatch would show only at load time.\n"},
     STAGE_BUILD,
     replace_for_link,
 };

@@ -1,7 +1,7 @@
 // A C library that is newer than the toolkit.
 #include "rules/rule.h"
 
-#define CLASH(function) "*mathcalls.h*exception specification*'" function "*"
+#define CLASH(function) "*bits/mathcalls.h*exception specification*'" function "*"
 
 static const Message *find_clash(Output output)
 {
@@ -35,6 +35,7 @@ static void hide_clashing_functions(Plan *plan)
     if (!clash || !plan->job.has_cuda_source)
         return;
 
+    plan->is_certain = true;
     // The shim must be found before any other glibc, and -I outranks -isystem.
     plan_put_first(plan, OPTION_INCLUDE_PATH, plan_use_shim(plan, "glibc"));
     bool is_rsqrt = message_matches(clash, CLASH("rsqrt"));

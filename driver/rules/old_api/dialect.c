@@ -46,7 +46,7 @@ static void raise_dialect(Plan *plan)
 {
     Arena *arena = plan->arena;
     int year = demanded_year(plan);
-    if (!year)
+    if (!year || plan->job.is_feature_probe)
         return;
     const char *dialect = str_format(arena, "c++%d", year);
     Arg *given = cmdline_last(&plan->line, OPTION_STD);

@@ -51,7 +51,7 @@ static void add_words(Plan *plan, const char *text, StrList names)
 void restore_old_api(Plan *plan, Match match)
 {
     const Symptom *symptom = match.symptom;
-    if (symptom->is_guess && !plan_guess(plan, match.message))
+    if (plan->job.is_feature_probe || (symptom->is_guess && !plan_guess(plan, match.message)))
         return;
     StrList names = symptom_names(plan, symptom);
     if (symptom->uses_overlay)

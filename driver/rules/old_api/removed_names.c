@@ -62,8 +62,8 @@ const Rule rule_runtime_calls = {
         "maxTexture1DLinear singleToDoublePrecisionPerfRatio cooperativeMultiDeviceLaunch",        \
         REMOVED("cudaDeviceProp.@"),                                                               \
         .is_warning = true,                                                                        \
-        .remedy = "adding the removed fields, which stay zero unless this file itself calls "      \
-                  "cudaGetDeviceProperties"
+        .remedy = "adding the removed fields, which are zero if another file's code fills the "    \
+                  "structure"
 
 const Rule rule_device_fields = {
     {"NW502", "device-fields", "the code reads fields of cudaDeviceProp that CUDA 13 removed",
@@ -140,8 +140,8 @@ const Rule rule_warp_intrinsics = {
 
 const Rule rule_own_atomics = {
     {"NW508", "own-atomics", "the code defines an atomicAdd that the toolkit now has",
-     "Before sm_60 there was no atomicAdd for double, so projects wrote their own. nvccw lets it\n"
-     "stand. The toolkit's is faster: to use it, put the project's inside\n"
+     "Before sm_60 there was no atomicAdd for double, so projects wrote their own. nvccw keeps\n"
+     "that one. The toolkit's is faster: to use it, put the project's inside\n"
      "    #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600\n"},
     STAGE_BUILD,
     SYMPTOMS({"*function 'atomicAdd(*' has already been defined*", .applies = has_cuda_source,
@@ -166,7 +166,7 @@ const Rule rule_removed_headers = {
 static void use_nvtx3_headers(Plan *plan, Match match)
 {
     const char *headers = old_api_include_folder(plan);
-    if (!headers)
+    if (!headers || plan->job.is_feature_probe)
         return;
     cmdline_add(plan->arena, &plan->line,
                 STRS("-I", path_join(plan->arena, plan->env.platform, headers, "nvtx3")));
@@ -198,14 +198,17 @@ const Rule rule_nvtx = {
 const Rule rule_plain_intrinsics = {
     {"NW510", "plain-intrinsics", "device code calls an intrinsic by a name without underscores",
      "saturate, int_as_float, mul24 and the like were second names for __saturatef,\n"
-     "__int_as_float, __mul24 and so on. nvccw adds those that a file lacks.\n"},
+     "__int_as_float, __mul24 and so on. nvccw adds those that a file lacks. It warns, since a\n"
+     "project may have its own function of that name, with another meaning.\n"},
     STAGE_BUILD,
     SYMPTOMS({"*identifier '@' is undefined",
               "saturate mul24 umul24 mulhi mul64hi float_as_int float_as_uint int_as_float "
               "uint_as_float float2int float2uint int2float uint2float syncthreads trap",
               .applies = has_cuda_source, REMOVED("@"),
-              .remedy = "using the intrinsics that begin with __", .header = "plain_names.h",
-              .words = "-D@=nvccw_@", .is_guess = true}),
+              .remedy =
+                  "using the intrinsics that begin with __, unless you forgot a header of your own",
+              .is_warning = true, .header = "plain_names.h", .words = "-D@=nvccw_@",
+              .is_guess = true}),
 };
 
 #define THRUST .applies = has_cuda_source, .header = "thrust.h"

@@ -181,7 +181,7 @@ const Rule rule_msvc_override = {
     {"NW306", "msvc-override", "-allow-unsupported-compiler is not enough on its own",
      "The flag turns off the toolkit's check, but not the STL's check of the toolkit, so nvccw\n"
      "turns that off too. Before CUDA 11 there is no such flag, and the check is turned off by\n"
-     "editing the limit in host_config.h. nvccw goes by the edited header.\n"},
+     "editing the limit in host_config.h. nvccw honours such an edit.\n"},
     STAGE_BUILD,
     complete_override,
 };
