@@ -104,15 +104,10 @@ static Attempt *try_plan(Retry *retry, const Plan *plan)
     return NULL;
 }
 
-// A change of dialect also changes the wording of an error, so errors are compared by their place.
-static bool has_error_at(Arena *arena, Output output, const Message *error, bool is_any_line)
+static bool has_error_starting(Output output, const char *start)
 {
-    int line, other_line;
-    const char *file = message_place(arena, error, &line);
-    LIST_EACH (const Message, other, output)
-        if (other->kind == MESSAGE_ERROR && str_starts_with(other->text, file) &&
-            str_equal(message_place(arena, other, &other_line), file) &&
-            (is_any_line || other_line == line))
+    LIST_EACH (const Message, message, output)
+        if (message->kind == MESSAGE_ERROR && str_starts_with(message->text, start))
             return true;
     return false;
 }
@@ -130,9 +125,10 @@ static bool has_caused_errors(const Attempt *before, const Attempt *after)
             reached = message_step(old);
     LIST_EACH (const Message, error, after->output)
         if (error->kind == MESSAGE_ERROR && reached > STEP_START &&
-            message_step(error) <= reached && !has_error_at(arena, before->output, error, false) &&
+            message_step(error) <= reached && // gcc's "; did you mean" depends on the dialect.
+            !has_error_starting(before->output, str_until(arena, error->text, ";")) &&
             (has_one_input || reached == STEP_LINK ||
-             has_error_at(arena, before->output, error, true)))
+             has_error_starting(before->output, message_place(arena, error, NULL))))
             return true;
     return false;
 }
@@ -155,18 +151,19 @@ static bool withdraw_guess(Retry *retry)
 }
 
 // An error in a shim is ours, unless the user's code instantiated a template there.
-static bool is_our_error(const Attempt *attempt, const Message *message)
+static bool has_error_of_ours(const Attempt *attempt)
 {
-    return message->kind == MESSAGE_ERROR && !str_contains(message->notes, "instantiation") &&
-           str_starts_with(message->text, attempt->plan.facts->shim_dir);
+    LIST_EACH (const Message, message, attempt->output)
+        if (str_contains(message->notes, "instantiation"))
+            return false;
+    return has_error_starting(attempt->output, attempt->plan.facts->shim_dir);
 }
 
 // Whether an error has gone, and none of ours has come.
 static bool is_progress(const Attempt *before, const Attempt *after)
 {
-    LIST_EACH (const Message, message, after->output)
-        if (is_our_error(after, message))
-            return false;
+    if (has_error_of_ours(after))
+        return false;
     LIST_EACH (const Message, old, before->output)
         if (old->kind == MESSAGE_ERROR && !output_has(after->output, old->text))
             return true;

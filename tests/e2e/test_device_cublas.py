@@ -128,12 +128,67 @@ def test_a_missing_routine_stops_the_build_with_its_name(cuda_13, step):
     assert os.listdir(cuda_13.path) == ["k.cu"]
 
 
-def test_a_call_that_nvcc_would_leave_out_is_kept(cuda_13):
-    helper = CREATE.replace("__global__ void solve", "__host__ __device__ void solve")
-    cuda_13.write("k.cu", helper + "__global__ void kernel() { solve(); }")
+HELPER = CREATE.replace("__global__ void solve", "__host__ __device__ void solve")
+IN_KERNEL = "__global__ void kernel() {{ {} }}\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "flags"),
+    [
+        (HELPER + IN_KERNEL.format("solve();"), ["-w"]),
+        (HELPER + "#define RUN solve()\n" + IN_KERNEL.format("RUN;"), []),
+        ('#define H "helper.h"\n#include H\n' + IN_KERNEL.format("solve();"), []),
+    ],
+)
+def test_a_call_that_nvcc_would_leave_out_is_kept(cuda_13, source, flags):
+    cuda_13.write("helper.h", HELPER)
+    cuda_13.write("k.cu", source)
     for nvcc, has_call in (cuda_13.bare, False), (cuda_13.nvccw, True):
-        nvcc(ARCH, "-rdc=true", "-ptx", "k.cu").succeeds()
+        nvcc(ARCH, "-rdc=true", "-ptx", "k.cu", *flags).succeeds()
         assert ("cublasCreate_v2" in (cuda_13.path / "k.ptx").read_text()) == has_call
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "void on_host() { solve(); }",
+        "#include <nv/target>\n" + IN_KERNEL.format("NV_IF_TARGET(NV_IS_HOST, (solve();));"),
+        "__host__ __device__ void f(bool b) { if (b) solve(); }\n" + IN_KERNEL.format("f(false);"),
+    ],
+)
+def test_a_call_that_no_kernel_reaches_is_left_alone(cuda_13, use):
+    cuda_13.write("k.cu", HELPER + use)
+    cuda_13.assert_left_alone(ARCH, "-ptx", "k.cu")
+
+
+def test_the_first_device_runtime_is_left_alone(project):
+    source = "__host__ __device__ void solve() { cudaDeviceSynchronize(); }\n"
+    project.use("12.4").write("k.cu", source + IN_KERNEL.format("solve();"))
+    project.assert_left_alone("-rdc=true", "-DCUDA_FORCE_CDP1_IF_SUPPORTED", "-ptx", "k.cu")
+
+
+def test_an_object_without_its_call_is_not_left_for_make(cuda_13):
+    cuda_13.write("k.cu", HELPER + "#define RUN solve()\n" + IN_KERNEL.format("RUN;"))
+    result = cuda_13.nvccw(ARCH, "-c", "k.cu", env={"NVCCW_MODE": "check"}).fails()
+    assert "error NW401" in result.said and os.listdir(cuda_13.path) == ["k.cu"]
+
+
+@pytest.mark.parametrize("sources", [["k.cu"], ["k.cu", "h.cpp"]])
+def test_a_kill_between_the_steps_leaves_no_object(cuda_13, sources):
+    cuda_13.write("k.cu", CREATE)
+    cuda_13.write("h.cpp", "int h;")
+    killer = cuda_13.write("killer", "#!/bin/sh\nkill -KILL $PPID\n", executable=True)
+    cuda_13.nvccw(ARCH, "-c", *sources, env={"OBJCOPY": killer}).fails()
+    assert not (cuda_13.path / "k.o").exists()
+    cuda_13.nvccw(ARCH, "-c", *sources).succeeds()
+    assert not list(cuda_13.path.glob("*nvccw*"))
+    host_link(cuda_13, *(source[0] + ".o" for source in sources)).succeeds()
+
+
+def test_the_dependency_file_names_the_users_object(cuda_13):
+    cuda_13.write("k.cu", CREATE)
+    cuda_13.nvccw(ARCH, "-MD", "-c", "k.cu", "-odir", "obj").succeeds()
+    assert (cuda_13.path / "obj/k.d").read_text().startswith("obj/k.o : k.cu")
 
 
 def test_host_lto_and_a_low_cap_on_registers(cuda_13):

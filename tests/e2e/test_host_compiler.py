@@ -93,10 +93,10 @@ def test_the_replacement_knows_the_dialect(project):
     assert chosen(project, "-std=c++20", *COMPILE) == [str(lab.gcc(11) / "g++")]
 
 
-def test_compiles_probes_and_links_get_one_choice(project):
+def test_compiles_and_probes_get_one_choice_and_still_link(project):
     project.use("12.4", gcc=16).env["CXX"] = lab.gcc(13) / "g++"
-    lines = [COMPILE, ["--keep", "-v", "k.cu"], ["-dlink", "k.o"], ["k.o", "-o", "app"]]
-    assert [chosen(project, *line) for line in lines] == [[str(lab.gcc(13) / "g++")]] * 4
+    for line in COMPILE, ["--keep", "-v", "k.cu"]:
+        assert chosen(project, *line) == [str(lab.gcc(13) / "g++")]
     project.nvccw(*COMPILE).succeeds()
     assert project.nvccw("k.o", "-o", "app").succeeds().said == ""
     project.run("./app").succeeds()

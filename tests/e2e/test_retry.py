@@ -135,6 +135,39 @@ def test_a_guess_that_helps_stays_beside_the_users_own_error(project):
     assert "NW514" in result.said and "typo" in result.err and "ambiguous" not in result.err
 
 
+THROWS = "void f() throw(int) {}\n"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "more", "shown"),
+    [
+        ("void missing(); int main() { missing(); }", [], "missing()"),
+        ("int main() {}", ["-lnosuch"], "-lnosuch"),
+        ("", ["-c", "typo.cpp"], "oops"),
+        ("int main() { return typo; }", ["-c"], "typo"),
+    ],
+)
+def test_a_guess_that_helps_stays_whatever_fails_next(project, mistake, more, shown):
+    project.write("old.cpp", THROWS + mistake)
+    project.write("typo.cpp", "int n = oops;")
+    result = project.nvccw("old.cpp", *more).fails()
+    assert "NW514" in result.said and shown in result.err and "does not allow" not in result.err
+
+
+def test_a_mistake_that_shows_inside_a_shim_is_shown(project):
+    project.write(
+        "k.cu", "texture<float, 2> t; __global__ void k(float *x) { *x = tex2D(t, 1.f); }"
+    )
+    result = project.nvccw(*PTX).fails()
+    assert "NW504" in result.said and "not a template" not in result.err
+
+
+def test_a_header_from_a_pipe_is_not_read_twice(project):
+    project.write("k.cu", OLD)
+    said = project.nvccw("-include", "/dev/stdin", *PTX, stdin="int q;").fails().said
+    assert "stdin or a pipe" in said
+
+
 def test_a_repair_that_cures_nothing_is_not_reported(project):
     project.write("k.cu", "namespace own {}\nvoid f() { own::cudaThreadExit(); }")
     assert project.nvccw(*PTX) == project.bare(*PTX).fails()

@@ -93,6 +93,15 @@ def test_an_inherited_sigchld_does_not_hang_it(project, how):
     assert fake(project, "sys.exit(7)").nvccw(*COMPILE, preexec_fn=inherit).status == 7
 
 
+def test_a_signal_ends_it_while_its_reader_has_stopped(project):
+    fake(project, "while True: os.write(2, b'warning\\n' * 1000)")
+    with project.start(NVCCW, "-c", "k.cu", stderr=subprocess.PIPE) as process:
+        process.stderr.read(1)
+        time.sleep(0.5)  # for the pipe to fill
+        process.terminate()
+        assert process.wait(timeout=60) == -signal.SIGTERM
+
+
 def test_real_nvcc_reads_stdin(project):
     result = project.use("12.9", gcc=13).nvccw("-x", "cu", "-E", "-", stdin="int from_stdin;\n")
     assert "int from_stdin;" in result.succeeds().out

@@ -194,6 +194,20 @@ Test(rules, repair_a_flag_alike_in_a_variable_or_an_options_file)
     }
 }
 
+Test(rules, restore_no_api_in_a_feature_probe)
+{
+    Rows rows = all_rows();
+    LIST_EACH (Row, row, rows) {
+        const char *code = row_rule(row)->topic.code;
+        if (!row->is_hit || !str_matches_any(code, "NW5* NW231") ||
+            row_rule(row)->stage == STAGE_ADVICE)
+            continue;
+        row->command = str_format(arena, "%s -o conftest.o", row->command);
+        Decision got = row_decide(row, no_skip);
+        expect(row, !got.has_changed, "in a probe", got.becomes, "no change");
+    }
+}
+
 // `form` with each line of `output` in the place of its @.
 static const char *each_line_in(const char *output, const char *form)
 {

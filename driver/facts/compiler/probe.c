@@ -1,6 +1,7 @@
 #include "facts/compiler/probe.h"
 
 #include "facts/msvc/probe.h"
+#include "facts/toolkit/probe.h"
 #include "os/fs.h"
 
 static const char *default_name(const Prober *prober)
@@ -161,32 +162,25 @@ static const char *read_request(const Prober *prober, const Facts *facts, const 
     return host->request ? "NVCC_CCBIN" : "PATH, nvcc's default";
 }
 
-// nvcc.profile or a script in front of nvcc may choose another compiler, or switch the check off.
-static bool nvcc_agrees(const Prober *uncached, const Toolkit *toolkit, const Host *host)
-{
-    const char *commands = toolkits_dry_run(uncached, toolkit, host->request);
-    const Compiler *asked = host->queried ? host->queried : &host->current;
-    const char *version =
-        str_after(commands, asked->family == FAMILY_CLANG ? "--clang_version=" : "--gnu_version=");
-    return !str_contains(commands, "-D__NV_NO_HOST_COMPILER_CHECK") &&
-           (!version || version_parse(version).major / 10000 == asked->version.major);
-}
-
-// A compiler is replaced or refused only if it is the one that nvcc would run now. One that is a
-// script, such as mpicxx, may also have changed since it was examined.
+// A compiler is replaced or refused only if nvcc itself stops now. nvcc.profile or a script may
+// choose another or switch the check off, and a wrapper such as mpicxx may have changed.
 static bool confirm_current(const Prober *prober, const Facts *facts, const Cmdline *line,
                             const char *found_by, Host *host)
 {
     Verdict verdict = host->current.verdict;
-    Prober uncached = *prober;
-    uncached.bypass_cache = true;
     if (verdict == VERDICT_ACCEPTED || verdict == VERDICT_UNKNOWN ||
         (verdict == VERDICT_REJECTED && !job_of(line).has_cuda_source) ||
-        !toolkits_can_build(prober, facts->toolkit) ||
-        nvcc_agrees(&uncached, &facts->toolkit, host))
+        !toolkits_can_build(prober, facts->toolkit))
+        return true;
+    Prober uncached = *prober;
+    uncached.bypass_cache = true;
+    StrList argv = STRS(facts->toolkit.nvcc, "-E", "-x", "cu", "/dev/null", "-o", "/dev/null",
+                        "-Xcompiler", "-Wfatal-errors", "-ccbin", host->request);
+    argv.count -= host->request ? 0 : 2;
+    if (!prober_ask(&uncached, argv).succeeded)
         return true;
     find_current(&uncached, facts, found_by, host);
-    return nvcc_agrees(&uncached, &facts->toolkit, host);
+    return host->current.verdict == VERDICT_ACCEPTED;
 }
 
 static void probe_gcc(const Prober *prober, const Facts *facts, const char *preference,

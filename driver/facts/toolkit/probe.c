@@ -238,19 +238,13 @@ bool toolkits_find(const Prober *prober, ToolkitRequest request, Toolkit *toolki
     return false;
 }
 
-const char *toolkits_dry_run(const Prober *prober, const Toolkit *toolkit, const char *ccbin)
-{
-    StrList argv = STRS(toolkit->nvcc, "--dryrun", "-c", "probe.cu", "-ccbin", ccbin);
-    argv.count -= ccbin ? 0 : 2;
-    return prober_ask(prober, argv).output;
-}
-
 // A script such as Debian's hides the real folder, which nvcc prints on a dry run.
 static const char *find_bin(const Prober *prober, Toolkit *toolkit)
 {
     if (!toolkits_is_script(prober, toolkit))
         return parent(prober, toolkit->nvcc);
-    const char *commands = toolkits_dry_run(prober, toolkit, NULL);
+    const char *commands =
+        prober_ask(prober, STRS(toolkit->nvcc, "--dryrun", "-c", "probe.cu")).output;
     toolkit->names_compiler = str_contains(commands, " -E ") && !str_contains(commands, "#$ gcc ");
     const char *here = str_after(commands, "#$ _HERE_=");
     return here ? str_until(prober->arena, here, "\r\n") : parent(prober, toolkit->nvcc);

@@ -26,8 +26,6 @@ Toolkits toolkits_list(const Prober *prober);
 void toolkits_locate_parts(const Prober *prober, Toolkit *toolkit);
 // Asks again if its nvcc is a script, which may lead to another toolkit than it did before.
 void toolkits_refresh_version(const Prober *prober, Toolkit *toolkit);
-// The commands that nvcc would run for a CUDA source. `ccbin` may be NULL.
-const char *toolkits_dry_run(const Prober *prober, const Toolkit *toolkit, const char *ccbin);
 // Whether its nvcc is some program in front of NVIDIA's.
 bool toolkits_is_script(const Prober *prober, const Toolkit *toolkit);
 // False of a program that only calls itself nvcc, and whose success so proves nothing.
