@@ -24,7 +24,7 @@ static char *next_line(char *buffer, int size, void *context)
     reader->rest += *reader->rest == '\r';
     reader->rest += *reader->rest == '\n';
     reader->line_number++;
-    snprintf(buffer, (size_t)size, "%s", reader->line);
+    snprintf(buffer, (size_t)size - 1, "%s", reader->line); // inih r59 refuses a full buffer
     return buffer;
 }
 

@@ -114,13 +114,15 @@ static bool is_refusal(const Plan *plan)
     return diagnostics_have_error(plan->diagnostics);
 }
 
-static Plan ask_rules(const Planner *planner, const Prober *prober, Evidence evidence)
+static Plan ask_rules(const Planner *planner, const Prober *prober, Evidence evidence,
+                      bool builds_library)
 {
     Arena *arena = prober->arena;
     const Invocation *invocation = planner->invocation;
     Facts *facts = arena_alloc(arena, sizeof *facts);
     *facts =
         (Facts){invocation->releases, planner->toolkit, planner->shim_dir, planner->library_dir};
+    facts->builds_library = builds_library;
     if (prober->uncached_program)
         toolkits_refresh_version(prober, &facts->toolkit);
     Plan plan = planner_as_written(planner, facts);
@@ -167,12 +169,16 @@ static Trial run_trial(const Prober *prober, const Plan *plan)
 
 static Plan decide(const Planner *planner, const Prober *prober, Evidence evidence)
 {
-    for (;;) {
-        Plan plan = ask_rules(planner, prober, evidence);
-        if (!plan.trial.argv.count)
+    for (bool builds_library = false;;) {
+        Plan plan = ask_rules(planner, prober, evidence, builds_library);
+        if (plan.libraries.count && !plan.job.has_cuda_source && !builds_library) {
+            builds_library = true; // so the host compiler must pass the toolkit's check
+        } else if (plan.trial.argv.count) {
+            Trial trial = run_trial(prober, &plan);
+            LIST_PUSH(plan.arena, planner->trials, trial);
+        } else {
             return plan;
-        Trial trial = run_trial(prober, &plan);
-        LIST_PUSH(plan.arena, planner->trials, trial);
+        }
     }
 }
 

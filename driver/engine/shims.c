@@ -13,12 +13,15 @@ enum { BUILD_SECONDS = 1800, MOST_DETAILS = 6, MOST_LIBRARIES = 64, MOST_TEMP_FO
 // The number is the version of the folder's layout.
 #define SHIMS_FOLDER "shims-1"
 
-// NULL if nvcc could not use the path: it cuts at commas, and its shell takes these for quoting.
+// NULL if nvcc could not use the path: it cuts at commas, its shell takes these for quoting, and
+// nvcc.exe reads only the ANSI code page.
 static const char *usable_path(const Invocation *invocation, const char *folder, const char *name)
 {
     Platform platform = invocation->env.platform;
     const char *path = folder ? path_join(invocation->arena, platform, folder, name) : "";
-    return path_is_absolute(platform, path) && !strpbrk(path, ",\"'$`") ? path : NULL;
+    bool is_readable =
+        !strpbrk(path, ",\"'$`") && (platform == PLATFORM_POSIX || str_is_ascii(path));
+    return is_readable && path_is_absolute(platform, path) ? path : NULL;
 }
 
 static const char *temp_folder(const Invocation *invocation, size_t index)

@@ -26,6 +26,7 @@ struct Facts {
 
     // These depend on the command, and are zeros until its spelling has been repaired.
     const Cmdline *line; // the command that they were gathered for
+    bool builds_library; // of ours, from CUDA sources, though the command only links
     Host host;
     Targets targets;
     Sources sources;

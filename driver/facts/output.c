@@ -294,10 +294,19 @@ Step message_step(const Message *error)
     return message_matches(error, "#*:*:*: error*") ? STEP_HOST_COMPILER : STEP_START;
 }
 
+// An apostrophe inside a word, as in a user's name, is no quote.
+static const char *find_quote(const char *text)
+{
+    const char *at = strchr(text, '\'');
+    while (at && at > text && isalpha((unsigned char)at[-1]) && isalpha((unsigned char)at[1]))
+        at = strchr(at + 1, '\'');
+    return at;
+}
+
 const char *message_quoted(Arena *arena, const char *text)
 {
-    const char *name = str_after(text, "'");
-    return name ? str_until(arena, name, "'") : "";
+    const char *start = find_quote(text), *end = start ? find_quote(start + 1) : NULL;
+    return end ? str_slice(arena, start + 1, (size_t)(end - start - 1)) : "";
 }
 
 const char *message_place(Arena *arena, const Message *message, int *line)

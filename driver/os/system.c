@@ -39,6 +39,13 @@ Env system_env(Arena *arena)
     return env;
 }
 
+const char *system_description(Arena *arena)
+{
+    uv_utsname_t system;
+    return uv_os_uname(&system) == 0 ? str_format(arena, "%s %s", system.version, system.release)
+                                     : "";
+}
+
 const char *system_registry_text(Arena *arena, const char *key, const char *name)
 {
     return platform_registry_text(arena, key, name);

@@ -4,6 +4,8 @@
 
 // Reads this process's environment.
 Env system_env(Arena *arena);
+// "Windows 10 Pro 10.0.19045"
+const char *system_description(Arena *arena);
 bool system_change_folder(const char *folder);
 int system_process_id(void);
 // A string in Windows' registry, under a key that begins HKLM\ or HKCU\. NULL if there is none.

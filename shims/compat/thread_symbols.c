@@ -2,9 +2,15 @@
 // a project's own definitions take precedence.
 #include <stddef.h>
 
+#ifdef _MSC_VER // cl.exe has no weak functions
+#define WEAK
+#else
+#define WEAK __attribute__((weak))
+#endif
+
 #define ALIAS(name, parameters, arguments)                                                         \
     int cudaDevice##name parameters;                                                               \
-    __attribute__((weak)) int cudaThread##name parameters                                          \
+    WEAK int cudaThread##name parameters                                                           \
     {                                                                                              \
         return cudaDevice##name arguments;                                                         \
     }

@@ -10,8 +10,14 @@ enum { TRIAL_SECONDS = 300, MOST_DETAILS = 5 };
 
 // These headers are where a toolkit meets the C and C++ libraries.
 static const char trial_source[] = "#include <cmath>\n"
+                                   "#include <cstdio>\n"
+                                   "#ifndef __has_include\n"
+                                   "#define __has_include(header) 1\n"
+                                   "#endif\n"
+                                   "#if __has_include(<functional>)\n"
                                    "#include <functional>\n"
                                    "#include <string>\n"
+                                   "#endif\n"
                                    "__global__ void kernel(float *p) { *p = std::sqrt(*p); }\n"
                                    "int main() { kernel<<<1, 1>>>(0); }\n";
 
@@ -45,6 +51,7 @@ static void add_choice(Doctor *doctor)
                        compiler.path ? compiler_name(arena, &compiler) : "its default compiler"),
             NULL);
     }
+    doctor->compiler = compiler;
     checkup_text(checkup, finding, "nvcc", doctor->toolkit ? doctor->toolkit->nvcc : NULL);
     checkup_text(checkup, finding, "compiler", compiler.path);
 }

@@ -15,6 +15,7 @@ typedef enum {
     SECTION_CHOSEN,
     SECTION_TRIAL,
     SECTION_PATH,
+    SECTION_WINDOWS,
     SECTION_COUNT,
 } Section;
 

@@ -25,6 +25,8 @@ static void examine(Invocation *invocation, Checkup *checkup)
     examine_settings(&doctor);
     examine_path(&doctor);
     examine_build(&doctor);
+    if (invocation->env.platform == PLATFORM_WINDOWS)
+        examine_windows(&doctor);
 }
 
 static bool wants_colour(const Env *env)

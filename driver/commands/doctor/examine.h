@@ -10,6 +10,7 @@ typedef struct {
     Planner planner;        // for a compile of one CUDA source; it bypasses the cache
     const Toolkit *toolkit; // the one in use, or NULL
     Diagnostics problems;   // with the settings, and in finding that toolkit
+    Compiler compiler;      // the one that a build would get; zeros until examine_build
 } Doctor;
 
 // toolchain.c
@@ -20,8 +21,10 @@ void examine_gpus(Doctor *doctor);
 void examine_folders(Doctor *doctor);
 void examine_settings(Doctor *doctor);
 void examine_path(Doctor *doctor);
-// build.c. It tries no build if an error has been found, so it comes last.
+// build.c. It tries no build if an error has been found, so it comes after those.
 void examine_build(Doctor *doctor);
+// windows.c
+void examine_windows(Doctor *doctor);
 
 // "12.4", or NULL if unknown.
 const char *doctor_version(Arena *arena, Version version);

@@ -20,6 +20,7 @@ static const struct {
     [SECTION_CHOSEN] = {"chosen", true},
     [SECTION_TRIAL] = {"trial", true},
     [SECTION_PATH] = {"on_path", true},
+    [SECTION_WINDOWS] = {"windows", false},
 };
 
 // The bytes of the UTF-8 character at `text`, or 0 if it is none: a file's name can hold anything.

@@ -23,7 +23,7 @@ static const char *const headings[SECTION_COUNT] = {
     [SECTION_TOOLKITS] = "Toolkits", [SECTION_COMPILERS] = "Host compilers",
     [SECTION_PAIRS] = "Pairs",       [SECTION_DRIVER] = "GPU",
     [SECTION_FOLDERS] = "Folders",   [SECTION_SETTINGS] = "Settings",
-    [SECTION_CHOSEN] = "Builds",
+    [SECTION_CHOSEN] = "Builds",     [SECTION_WINDOWS] = "Windows",
 };
 
 // Words, so that nothing rests on colour or on the terminal's font.

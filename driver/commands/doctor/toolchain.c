@@ -199,7 +199,7 @@ void examine_toolchain(Doctor *doctor)
     if (doctor->toolkit)
         LIST_PUSH(arena, &toolkits, *doctor->toolkit);
     LIST_EACH (const Toolkit, toolkit, installed)
-        if (!doctor->toolkit || !str_equal(toolkit->nvcc, doctor->toolkit->nvcc))
+        if (!doctor->toolkit || !toolkits_are_same(arena, toolkit, doctor->toolkit))
             LIST_PUSH(arena, &toolkits, *toolkit);
 
     Compilers listed = {0};

@@ -1,4 +1,5 @@
 #include "facts/facts.h"
+#include "facts/msvc/installer.h"
 
 // What differs between gcc and clang on one side, and MSVC on the other.
 typedef struct {
@@ -14,13 +15,6 @@ static int rank_by(const bool *merits, size_t count)
     for (size_t i = 0; i < count; i++)
         rank = 2 * rank + merits[i];
     return rank;
-}
-
-static const char *or_move_to(Arena *arena, const Facts *facts, const char *fix, Version release)
-{
-    if (version_compare(release, facts->toolkit.version) <= 0)
-        return fix;
-    return str_format(arena, "%s, or move to CUDA %s or later", fix, version_text(arena, release));
 }
 
 static const char *gcc_objection(Arena *arena, const Host *host, const Compiler *candidate)
@@ -75,8 +69,11 @@ static const char *gcc_install(Arena *arena, const Facts *facts, const Host *hos
         is_clang ? str_format(arena, "install clang-%d (conda: clangxx=%d)", newest, newest)
                  : str_format(arena, "install g++-%d%s (conda: gxx=%d)", newest, target, newest);
     ReleaseFact limit = is_clang ? RELEASE_CLANG_MAX : RELEASE_GCC_MAX;
-    return or_move_to(arena, facts, install,
-                      releases_first_reaching(&facts->releases, limit, current->version.major));
+    Version release = releases_first_reaching(&facts->releases, limit, current->version.major);
+    if (version_compare(release, facts->toolkit.version) <= 0)
+        return install;
+    return str_format(arena, "%s, or move to CUDA %s or later", install,
+                      version_text(arena, release));
 }
 
 MsvcFault choice_msvc_fault(const Host *host, bool is_named)
@@ -147,27 +144,31 @@ static const char *toolset_to_add(Arena *arena, const Host *host)
     int before_current = toolset_number(current->version) / 10 * 10 - 1;
     if (current->stl_needs.major && !current->is_out_of_range && before_current < newest)
         newest = before_current;
-    const char *component = toolset_component(arena, newest);
-    return component ? str_format(arena, "add %s in the Visual Studio Installer", component)
-                     : str_format(arena, "install Visual Studio %d", toolset_year(newest));
+    const Compiler *present = current;
+    LIST_EACH (const Compiler, candidate, host->candidates)
+        if (!present->toolset.name || present->verdict == VERDICT_ABSENT)
+            present = candidate;
+    const char *command = installer_add_toolset(arena, present, host->oldest_accepted, newest);
+    return command ? command : str_format(arena, "install Visual Studio %d", toolset_year(newest));
 }
 
-static const char *or_change_toolkit(Arena *arena, const Facts *facts, const Host *host,
+// `fix` comes last, since it may end in a command to paste.
+static const char *change_toolkit_or(Arena *arena, const Facts *facts, const Host *host,
                                      const char *fix)
 {
     int number = toolset_number(host->current.version);
     if (number < host->oldest_accepted) {
         Version dropped = releases_first_reaching(&facts->releases, RELEASE_MSVC_MIN, number + 1);
-        return dropped.major ? str_format(arena, "%s, or use a CUDA older than %s", fix,
-                                          version_text(arena, dropped))
+        return dropped.major ? str_format(arena, "use a CUDA older than %s, or %s",
+                                          version_text(arena, dropped), fix)
                              : fix;
     }
     Version release = releases_first_reaching(&facts->releases, RELEASE_MSVC_MAX, number);
     if (release.major && version_compare(host->current.stl_needs, release) > 0)
         release = host->current.stl_needs;
     if (version_compare(release, facts->toolkit.version) <= 0)
-        return str_format(arena, "%s, or move to a newer CUDA", fix);
-    return or_move_to(arena, facts, fix, release);
+        return str_format(arena, "move to a newer CUDA, or %s", fix);
+    return str_format(arena, "move to CUDA %s or later, or %s", version_text(arena, release), fix);
 }
 
 static const char *msvc_install(Arena *arena, const Facts *facts, const Host *host)
@@ -182,7 +183,7 @@ static const char *msvc_install(Arena *arena, const Facts *facts, const Host *ho
     else if (usable)
         fix = str_format(arena, "build the whole project with %s%s", compiler_title(arena, usable),
                          host->need.is_whole_program ? ", or drop /GL" : "");
-    return host->msvc.fault == MSVC_UNSUPPORTED ? or_change_toolkit(arena, facts, host, fix) : fix;
+    return host->msvc.fault == MSVC_UNSUPPORTED ? change_toolkit_or(arena, facts, host, fix) : fix;
 }
 
 static const CompilerKind kinds[] = {

@@ -169,7 +169,7 @@ static bool confirm_current(const Prober *prober, const Facts *facts, const Cmdl
 {
     Verdict verdict = host->current.verdict;
     if (verdict == VERDICT_ACCEPTED || verdict == VERDICT_UNKNOWN ||
-        (verdict == VERDICT_REJECTED && !job_of(line).has_cuda_source) ||
+        (verdict == VERDICT_REJECTED && !job_of(line).has_cuda_source && !facts->builds_library) ||
         !toolkits_can_build(prober, facts->toolkit))
         return true;
     Prober uncached = *prober;

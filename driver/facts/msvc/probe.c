@@ -4,12 +4,31 @@
 #include "facts/compiler/probe.h"
 #include "os/fs.h"
 
+static bool has_libraries_for(Arena *arena, const Toolkit *toolkit, const char *target)
+{
+    return fs_info(str_format(arena, "%s\\..\\lib\\%s", toolkit->bin, target)).kind == FILE_FOLDER;
+}
+
 // Only a mix-up of the two x86 targets is taken for a mistake. Any other was chosen on purpose.
-static const char *wanted_processor(Job job, const Compiler *current)
+static const char *wanted_processor(Arena *arena, const Toolkit *toolkit, Job job,
+                                    const Compiler *current)
 {
     if (current->processor && !str_starts_with(current->processor, "x86"))
         return current->processor;
+    if (!current->processor && !has_libraries_for(arena, toolkit, "x64") &&
+        has_libraries_for(arena, toolkit, "arm64"))
+        return "aarch64";
     return job.is_32_bit ? "x86" : "x86_64";
+}
+
+// From CMake 3.29.4, the project that identifies the compiler for Visual Studio always has the
+// override, and the build that follows does not.
+static bool is_cmakes_override(const Cmdline *line)
+{
+    const Arg *flag = line->first[OPTION_ALLOW_UNSUPPORTED_COMPILER];
+    const char *source = cmdline_value(line, OPTION_INPUT);
+    return flag && !flag->next && cmdline_has(line, OPTION_USE_LOCAL_ENV) && source &&
+           str_ends_with(source, "CMakeCUDACompilerId.cu");
 }
 
 static void read_need(const Prober *prober, const Facts *facts, const Cmdline *line, Host *host)
@@ -26,8 +45,8 @@ static void read_need(const Prober *prober, const Facts *facts, const Cmdline *l
     bool is_overridden = msvc->overrides_toolkit_check ||
                          (msvc->overrides_stl_check && host->current.family == FAMILY_MSVC &&
                           !host->current.is_out_of_range);
-    need->processor = wanted_processor(job, &host->current);
-    need->is_checked = job.has_cuda_source && !is_overridden;
+    need->processor = wanted_processor(arena, &facts->toolkit, job, &host->current);
+    need->is_checked = (job.has_cuda_source || facts->builds_library) && !is_overridden;
     need->is_whole_program = last_gl ? str_equal(last_gl->text, "/GL")
                                      : host_flags_have(arena, line, prober->env, "/GL");
     if (!releases_may_be_newer(&facts->releases, facts->toolkit.version))
@@ -95,6 +114,13 @@ void msvc_probe(const Prober *prober, const Facts *facts, const Cmdline *line,
         current->version = toolset_version_from_path(&current->toolset);
     }
     read_need(prober, facts, line, host);
+    if (current->verdict == VERDICT_REJECTED && is_cmakes_override(line)) {
+        Host checked = *host;
+        checked.need.is_checked = true;
+        checked.candidates = find_candidates(prober, facts, preference, host);
+        host->need.is_checked = choice_best(arena, &checked) != NULL;
+        host->msvc.overrides_toolkit_check = !host->need.is_checked;
+    }
     host->msvc.fault = choice_msvc_fault(host, is_named);
     if (host->msvc.fault != MSVC_USABLE || wants_candidates) {
         host->candidates = find_candidates(prober, facts, preference, host);

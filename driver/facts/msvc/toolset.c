@@ -102,19 +102,14 @@ int toolset_year(int number)
     return 2005;
 }
 
-const char *toolset_component(Arena *arena, int number)
+const char *toolset_move_path(Arena *arena, const Toolset *toolset, const char *path)
 {
-    static const struct {
-        int first;
-        const char *id;
-    } components[] = {
-        {1950, "Tools.x86.x64"},       {1944, "14.44.17.14.x86.x64"}, {1938, "14.38.17.8.x86.x64"},
-        {1929, "14.29.16.11.x86.x64"}, {1916, "v141.x86.x64"},        {1900, "140"},
-    };
-    for (size_t i = 0; i < COUNT_OF(components); i++)
-        if (number >= components[i].first)
-            return str_format(arena, "Microsoft.VisualStudio.Component.VC.%s", components[i].id);
-    return NULL;
+    path = str_replace(arena, path, "/", "\\");
+    const char *lower = str_lower(arena, path), *name = str_after(lower, "\\vc\\tools\\msvc\\");
+    if (!toolset->home || version_parse(name).major != 14 ||
+        !version_compare(version_parse(name), version_parse(toolset->name)))
+        return NULL;
+    return str_format(arena, "%s%s", toolset->home, path + (name - lower) + strcspn(name, "\\"));
 }
 
 const char *toolset_script(Arena *arena, const Toolset *toolset)

@@ -25,8 +25,8 @@ StrList toolset_read_installations(Arena *arena, const char *listing);
 int toolset_number(Version compiler_version);
 // Of the Visual Studio that came with this _MSC_VER.
 int toolset_year(int number);
-// The installer's name for the newest toolset up to this _MSC_VER; NULL if it offers none.
-const char *toolset_component(Arena *arena, int number);
+// `path` with this toolset's folder in place of another release's. NULL if it has no such folder.
+const char *toolset_move_path(Arena *arena, const Toolset *toolset, const char *path);
 
 // Its vcvarsall.bat, and the first argument for that.
 const char *toolset_script(Arena *arena, const Toolset *toolset);

@@ -142,7 +142,7 @@ static Installations find_installations(const Prober *prober, const Compilers *k
 {
     // vswhere's answer is cached, and these show a new installation at once.
     static const char *const usual[] = {"$ProgramFiles\\Microsoft Visual Studio\\*\\*",
-                                        "$ProgramFiles(x86)\\Microsoft Visual Studio\\2*\\*"};
+                                        "$ProgramFiles(x86)\\Microsoft Visual Studio\\*\\*"};
     Arena *arena = prober->arena;
     Installations installations = {0};
     ask_vswhere(prober, &installations);
@@ -163,8 +163,10 @@ static Installations find_installations(const Prober *prober, const Compilers *k
 // build for `processor` is still listed, so that a refusal can say so.
 static const char *find_cl(Arena *arena, const char *home, const char *processor)
 {
-    StrList x64 = STRS("Hostx64\\x64", "Hostx86\\x64", "amd64", "x86_amd64");
+    StrList x64 = STRS("Hostx64\\x64", "Hostx86\\x64", "Hostarm64\\x64", "amd64", "x86_amd64");
     StrList x86 = STRS("Hostx64\\x86", "Hostx86\\x86", ""), below = {0}, folders = {0};
+    if (str_equal(processor, "aarch64"))
+        strlist_extend(arena, &below, STRS("Hostarm64\\arm64", "Hostx64\\arm64"));
     bool wants_x86 = str_equal(processor, "x86");
     strlist_extend(arena, &below, wants_x86 ? x86 : x64);
     strlist_extend(arena, &below, wants_x86 ? x64 : x86);

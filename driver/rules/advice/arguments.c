@@ -206,15 +206,26 @@ const Rule rule_comma_in_path = {
               .remedy = "take the comma out of the source's name, or out of --keep-dir"}),
 };
 
+// A translated message can have a ? in place of a letter too.
+static bool has_name_outside_ascii(const Plan *plan)
+{
+    const char *temp = env_get(&plan->env, "TEMP");
+    bool is_ascii = str_is_ascii(plan->env.folder) && (!temp || str_is_ascii(temp));
+    LIST_EACH (const Arg, arg, plan->line.args)
+        is_ascii = is_ascii && str_is_ascii(arg->value);
+    return !is_ascii;
+}
+
 const Rule rule_code_page = {
     {"NW607", "code-page", "a path has characters outside Windows' ANSI code page",
      "nvcc.exe reads its arguments in the ANSI code page, where other characters become ?.\n"},
     STAGE_ADVICE,
     SYMPTOMS(
-        {"*error C1083*?*\n"
-         "*error C1041*?*\n"
+        {"* C1083*'*?*'*\n"
+         "* C1041*'*?*'*\n"
          "nvcc fatal*open*?*\n"
-         "*error LNK1104*?*",
+         "* LNK1104*'*?*'*",
+         .applies = has_name_outside_ascii,
          .cause =
              "nvcc.exe cannot read a path with characters outside the ANSI code page, shown as ?",
          .remedy =

@@ -22,7 +22,7 @@ static void explain_host_system(Plan *plan, Match match)
     if (plan->env.platform == PLATFORM_POSIX)
         plan_refuse(plan, str_format(arena, "%s does not target Linux, as nvcc needs", name),
                     "give -ccbin a g++ or clang++ for Linux; nvcc cannot build for another system");
-    else if (str_matches_any(name, "*g++* *gcc* *clang*"))
+    else if (host_is_gcc_on_windows(plan))
         plan_refuse(
             plan, str_format(arena, "on Windows nvcc targets MSVC alone, not %s", name),
             "remove the -ccbin, or name Visual Studio's cl.exe; MinGW and Cygwin do not work");
@@ -40,7 +40,9 @@ const Rule rule_host_system = {
      "on neither. On Windows it also says \"unsupported OS\" of a cl.exe that was copied out\n"
      "of Visual Studio, or whose Visual Studio is laid out in a way that it does not know.\n"},
     STAGE_ADVICE,
-    SYMPTOMS({"nvcc fatal*Host compiler targets unsupported OS*", .handle = explain_host_system}),
+    SYMPTOMS(
+        {"nvcc fatal*Host compiler targets unsupported OS*", .handle = explain_host_system},
+        {"nvcc fatal*ompiler*", .applies = host_is_gcc_on_windows, .handle = explain_host_system}),
 };
 
 static void explain_32_bits(Plan *plan, Match match)
@@ -270,17 +272,4 @@ const Rule rule_vcvars = {
     SYMPTOMS({"nvcc fatal*Could not set up the environment for Microsoft Visual Studio*\n"
               "nvcc fatal*configuration file '*' could not be found*",
               .handle = explain_vcvars}),
-};
-
-const Rule rule_msvc_preprocessor = {
-    {"NW616", "msvc-preprocessor", "the toolkit's libraries need MSVC's conforming preprocessor",
-     "From CUDA 13.2, Thrust, CUB and libcu++ refuse cl.exe's traditional preprocessor.\n"
-     "nvccw does not switch it for you, because the two expand some macros differently. To\n"
-     "keep the old one, define CCCL_IGNORE_MSVC_TRADITIONAL_PREPROCESSOR_WARNING.\n"},
-    STAGE_ADVICE,
-    SYMPTOMS(
-        {"#*error*traditional preprocessor is used*",
-         .cause = "this toolkit's Thrust, CUB and libcu++ refuse cl.exe's traditional preprocessor",
-         .remedy =
-             "add -Xcompiler /Zc:preprocessor, and check your macros: some expand differently"}),
 };

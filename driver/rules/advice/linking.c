@@ -95,7 +95,7 @@ const Rule rule_device_link = {
      "the objects first, and link its result with them (CMake: CUDA_RESOLVE_DEVICE_SYMBOLS).\n"},
     STAGE_ADVICE,
     SYMPTOMS({"*undefined *__cudaRegisterLinkedBinary*\n"
-              "*unresolved *__cudaRegisterLinkedBinary*",
+              "* LNK20*__cudaRegisterLinkedBinary*",
               .handle = explain_device_link}),
 };
 

@@ -4,7 +4,7 @@
 static void explain_sample_header(Plan *plan, Match match)
 {
     Arena *arena = plan->arena;
-    StrList words = str_split(arena, str_after(match.text, "error"), " :'/");
+    StrList words = str_split(arena, str_after(match.text, ": "), " :'/\\");
     const char *helper = strlist_find(words, "helper_cuda*.h helper_functions.h helper_math.h "
                                              "helper_timer.h helper_string.h helper_image.h "
                                              "helper_gl.h helper_cusolver.h");
@@ -25,7 +25,8 @@ const Rule rule_sample_header = {
      "folder up to CUDA 11.5, and are now in the cuda-samples repository. Their licence lets\n"
      "a project keep copies. cutil.h, which came before them, was dropped in CUDA 5.\n"},
     STAGE_ADVICE,
-    SYMPTOMS({"*fatal error*No such file*\n"
+    SYMPTOMS({"*: *fatal error*No such file*\n"
+              "*: * C1083:*\n"
               "*fatal error: '*' file not found",
               .handle = explain_sample_header}),
 };

@@ -196,7 +196,7 @@ const Rule rule_out_of_memory = {
               "LLVM ERROR: out of memory*\n"
               "ptxas*Memory allocation failure*\n"
               "terminate called *'std::bad_alloc'*\n"
-              "*error C1060*\n"
+              "* C1060:*\n"
               "*died with status 0xC0000017*",
               .handle = explain_out_of_memory}),
 };
@@ -233,6 +233,6 @@ const Rule rule_crash = {
               "*: internal compiler error*\n"
               "*Internal Compiler Error*\n"
               "*): internal error: assertion failed*\n"
-              "*error C1001*",
+              "* C1001:*",
               .handle = explain_crash}),
 };

@@ -4,7 +4,7 @@
 
 static void replace_unsupported(Plan *plan)
 {
-    if (!plan->job.has_cuda_source)
+    if (!plan->job.has_cuda_source && !plan->facts->builds_library)
         return;
     if (host_is_unsupported(plan))
         host_replace(plan, SEVERITY_NOTE,
@@ -128,7 +128,8 @@ static void replace_for_link(Plan *plan)
     Arena *arena = plan->arena;
     const Job *job = &plan->job;
     if (job->phase < PHASE_DEVICE_LINK || job->has_cuda_source || job->has_host_source ||
-        !host_is_unsupported(plan) || (job->phase == PHASE_LINK && is_partial(plan)))
+        plan->facts->builds_library || !host_is_unsupported(plan) ||
+        (job->phase == PHASE_LINK && is_partial(plan)))
         return;
     if (plan->facts->host.choice && plan_guess(plan, plan->unexplained))
         host_replace(plan, SEVERITY_NOTE,

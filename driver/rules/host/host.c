@@ -19,6 +19,13 @@ bool host_is_unsupported(const Plan *plan)
            !overrides_check(plan);
 }
 
+bool host_is_gcc_on_windows(const Plan *plan)
+{
+    const char *request = plan->facts->host.request;
+    return plan->env.platform == PLATFORM_WINDOWS && request &&
+           str_matches_any(path_name(PLATFORM_WINDOWS, request), "*g++* *gcc* *clang*");
+}
+
 const char *host_description(const Plan *plan)
 {
     const Compiler *current = &plan->facts->host.current;

@@ -1,9 +1,11 @@
 // Names and headers that CUDA has removed, and the shims that bring them back.
+#include "rules/cublas/cublas.h"
 #include "rules/old_api/old_api.h"
 
 // Every compiler quotes the name that it cannot find.
 #define UNDECLARED "*'@'*\n*'::@'*"
-#define UNDEFINED_SYMBOL "*undefined reference to '@*\n*undefined symbol: @*"
+#define UNDEFINED_SYMBOL                                                                           \
+    "*undefined reference to '@*\n*undefined symbol: @*\n* LNK2019:*@*\n* LNK2001:*@*"
 #define MISSING_HEADER "*: @: *\n*'@' file not found*\n*C1083*'@'*"
 #define REMOVED(what) .handle = restore_old_api, .cause = "$TOOLKIT no longer has " what
 
@@ -50,7 +52,8 @@ const Rule rule_runtime_calls = {
     SYMPTOMS({UNDECLARED, THREAD_CALLS, .uses_overlay = true},
              // C lets a file call what no header declared, and then only the linker objects.
              {UNDEFINED_SYMBOL, THREAD_CALLS, .words = "compat/thread_symbols.c"},
-             {"*convert*int* to *cudaMemLocation*\n*note*conver*'int' to *cudaMemLocation*",
+             {"*convert*int* to *cudaMemLocation*\n*note*conver*'int' to *cudaMemLocation*\n"
+              "* C2664:*'int'*'cudaMemLocation'*",
               .applies = lacks_old_api,
               REMOVED("the cudaMemPrefetchAsync and cudaMemAdvise that take a device's number"),
               .remedy = "restoring them with a header", .uses_overlay = true}),
@@ -178,6 +181,15 @@ static bool lacked_nvtx_library(const Plan *plan)
     return plan->job.phase == PHASE_LINK && plan_printed(plan, "*ld*: *find *-lnvToolsExt*");
 }
 
+// Windows' linker is often given the library's whole path, so an empty one would not be found.
+static void drop_nvtx_library(Plan *plan, Match match)
+{
+    if (!cublas_names_library(plan, "nvToolsExt64_1") || plan->job.is_feature_probe)
+        return;
+    cublas_drop_library(plan, "nvToolsExt64_1");
+    restore_old_api(plan, match);
+}
+
 #define NVTX_LIBRARY                                                                               \
     .applies = lacked_nvtx_library, REMOVED("libnvToolsExt"), .remedy = "using NVTX 3 in its place"
 
@@ -192,7 +204,10 @@ const Rule rule_nvtx = {
               .remedy = "looking for it in the toolkit's nvtx3 folder"},
              // An empty library works however the old one was named.
              {"*-lnvToolsExt*", NVTX_LIBRARY, .words = "-L compat/root/lib"},
-             {UNDEFINED_SYMBOL, "nvtx", NVTX_LIBRARY, .words = "-lnvtx3interop"}),
+             {UNDEFINED_SYMBOL, "nvtx", NVTX_LIBRARY, .words = "-lnvtx3interop"},
+             {"* LNK11*nvToolsExt64_1.lib*\n*could not open*nvToolsExt64_1.lib*",
+              .handle = drop_nvtx_library, .cause = "$TOOLKIT no longer has nvToolsExt64_1.lib",
+              .remedy = "leaving it out, since NVTX 3 needs no library"}),
 };
 
 const Rule rule_plain_intrinsics = {
@@ -256,11 +271,16 @@ const Rule rule_fft_codes = {
              {FFT_CODES, .applies = lacks_it_in_one_language, .header = "root/include/cufft.h"}),
 };
 
+#define VERSION_MACRO                                                                              \
+    .applies = has_cuda_source, REMOVED("__CUDACC_VER__"), .remedy = "defining it",                \
+    .header = "version.h"
+
 const Rule rule_version_macro = {
     {"NW513", "version-macro", "the code tests __CUDACC_VER__",
      "CUDA 9 withdrew this macro, which old copies of Eigen and Boost test. nvccw gives it its\n"
      "old form: major * 10000 + minor * 100 + build.\n"},
     STAGE_BUILD,
-    SYMPTOMS({"*error*__CUDACC_VER__ is no longer supported*", .applies = has_cuda_source,
-              REMOVED("__CUDACC_VER__"), .remedy = "defining it", .header = "version.h"}),
+    SYMPTOMS({"*error*__CUDACC_VER__ is no longer supported*", VERSION_MACRO},
+             // cl.exe does not say what is wrong with the #if.
+             {"* C1017:*", VERSION_MACRO, .is_guess = true}),
 };

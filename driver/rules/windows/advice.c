@@ -1,7 +1,9 @@
 // Failures on Windows that nvcc does not explain.
-#include "rules/rule.h"
+#include "facts/msvc/installer.h"
+#include "rules/host/host.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void blame_shell(Plan *plan, const Shell *shell)
 {
@@ -99,4 +101,75 @@ const Rule rule_forced_msvc = {
      "build then failed outside your own source. An old toolkit often cannot parse a newer STL.\n"},
     STAGE_ADVICE,
     explain_forced_msvc,
+};
+
+static void explain_missing_sdk(Plan *plan, Match match)
+{
+    const Host *host = &plan->facts->host;
+    plan_refuse(plan,
+                str_format(plan->arena,
+                           "%s is part of the Windows SDK, which is not installed or not set up",
+                           message_quoted(plan->arena, match.text)),
+                installer_add_sdk(plan->arena, host->choice ? host->choice : &host->current));
+}
+
+const Rule rule_windows_sdk = {
+    {"NW321", "windows-sdk", "the Windows SDK is missing",
+     "The C library's headers and Windows' own libraries come with the SDK, which is a separate\n"
+     "component of Visual Studio. After you install it, open a new developer prompt.\n"},
+    STAGE_ADVICE,
+    SYMPTOMS({NO_WINDOWS_SDK, .handle = explain_missing_sdk}),
+};
+
+const Rule rule_stl_version = {
+    {"NW322", "stl-version", "cl.exe is older than the STL that it reads",
+     "Each toolset's STL refuses older compilers, with STL1001. This happens when -ccbin names an\n"
+     "older toolset, and INCLUDE, CL or a project's settings still lead to the default one.\n"},
+    STAGE_ADVICE,
+    SYMPTOMS({"#*STL1001*",
+              .cause = "cl.exe reads the headers of a newer toolset than its own (STL1001)",
+              .remedy =
+                  "remove the other toolset's VC\\Tools\\MSVC folder from the include path, or "
+                  "remove the -ccbin and let nvccw choose"}),
+};
+
+// "MD_DynamicRelease" is /MD.
+static const char *runtime_flag(Arena *arena, const char *value)
+{
+    return str_format(arena, "/%s", str_until(arena, value, "_"));
+}
+
+// From: a.obj : error LNK2038: ... 'RuntimeLibrary': ... 'MT_StaticRelease' ... 'MD_DynamicRelease'
+// in b.obj
+static void explain_runtime_mismatch(Plan *plan, Match match)
+{
+    Arena *arena = plan->arena;
+    StrList words = str_split(arena, str_after(match.text, "RuntimeLibrary"), " '()"), flags = {0};
+    LIST_EACH (const char *, word, words)
+        if (str_matches_any(*word, "MT*_Static* MD*_Dynamic*"))
+            strlist_push(arena, &flags, runtime_flag(arena, *word));
+    if (flags.count != 2)
+        return;
+    const char *first =
+        str_slice(arena, match.text, (size_t)(strstr(match.text, ": ") - match.text));
+    const char *second = strlist_find(words, "*.obj* *.o");
+    plan_refuse(
+        plan,
+        str_format(arena,
+                   "%s was compiled with %s, and %s with %s: a program can have only one C runtime",
+                   str_trim(arena, first), flags.items[0], second ? second : "another object",
+                   flags.items[1]),
+        str_format(
+            arena,
+            "compile everything with %s or everything with %s; nvcc takes it after -Xcompiler, and "
+            "uses /MT without it (CMake: CMAKE_MSVC_RUNTIME_LIBRARY)",
+            flags.items[1], flags.items[0]));
+}
+
+const Rule rule_runtime_mismatch = {
+    {"NW323", "runtime-mismatch", "objects were compiled for different C runtimes",
+     "/MT, /MTd, /MD and /MDd each choose another C runtime, and link.exe refuses to mix them, with\n"
+     "LNK2038. nvccw does not choose for you, since the libraries that you link must agree too.\n"},
+    STAGE_ADVICE,
+    SYMPTOMS({"*: *LNK2038*RuntimeLibrary*", .handle = explain_runtime_mismatch}),
 };

@@ -145,3 +145,40 @@ const Rule rule_cl_flag = {
     STAGE_SPELLING,
     forward_cl_flags,
 };
+
+// cl.exe's own -Wall turns on thousands of warnings in Microsoft's headers.
+static const struct {
+    const char *patterns, *for_cl; // NULL where Windows needs no flag
+} gcc_flags[] = {
+    {"-fPIC -fpic -fPIE -fpie -pthread -pipe", NULL},
+    {"-Wall", "/W3"},
+    {"-Wextra", "/W4"},
+    {"-fopenmp", "/openmp"},
+};
+
+static void translate_gcc_flags(Plan *plan)
+{
+    Arena *arena = plan->arena;
+    StrList texts = {0};
+    if (plan->env.platform != PLATFORM_WINDOWS || plan->job.is_query || flags_reach_host(plan))
+        return;
+    CMDLINE_EACH (arg, &plan->line, OPTION_UNKNOWN)
+        for (size_t i = 0; i < COUNT_OF(gcc_flags); i++) {
+            const char *for_cl = gcc_flags[i].for_cl;
+            if (!str_matches_any(arg->value, gcc_flags[i].patterns))
+                continue;
+            cmdline_replace(arena, &plan->line, arg,
+                            for_cl ? STRS("-Xcompiler", for_cl) : (StrList){0});
+            strlist_push(arena, &texts, arg_text(arena, arg));
+        }
+    flags_report(plan, "nvcc does not take gcc's", texts,
+                 "using cl.exe's flag, or none where Windows needs none");
+}
+
+const Rule rule_gcc_flag = {
+    {"NW320", "gcc-flag", "a flag for gcc was given to nvcc on Windows",
+     "A build that was written for Linux may pass -fPIC or -pthread, which Windows does not need, so\n"
+     "nvccw drops them. -Wall becomes /W3, -Wextra /W4, and -fopenmp /openmp.\n"},
+    STAGE_SPELLING,
+    translate_gcc_flags,
+};

@@ -18,7 +18,7 @@ static bool has_missed_folder(Plan *plan)
     if (!pdb || !path_is_absolute(PLATFORM_WINDOWS, pdb))
         error = plan_printed(plan, "*C1041*:\\*");
     if (!error && (!output || !path_is_absolute(PLATFORM_WINDOWS, output->value)))
-        error = plan_printed(plan, "*C1083*compiler generated file*:\\*");
+        error = plan_printed(plan, "*C1083*compiler generated file*:\\*\n*C1083*'*:\\*.obj'*");
     return error && str_is_ascii(plan->env.folder) &&
            !str_contains(str_lower(plan->arena, error->text),
                          str_lower(plan->arena, plan->env.folder));

@@ -66,7 +66,13 @@ const Rule rule_missing_cl = {
 static void replace_stale(Plan *plan)
 {
     const Host *host = &plan->facts->host;
-    if (host->msvc.fault == MSVC_STALE)
+    if (host->msvc.fault == MSVC_STALE && host_is_gcc_on_windows(plan))
+        plan_refuse(plan,
+                    str_format(plan->arena,
+                               "%s names %s, and on Windows nvcc works only with cl.exe",
+                               host->current.found_by, host->request),
+                    "remove the -ccbin, and nvccw will choose a Visual Studio");
+    else if (host->msvc.fault == MSVC_STALE)
         host_replace(plan, SEVERITY_NOTE,
                      str_format(plan->arena, "there is no cl.exe at %s, from %s", host->request,
                                 host->current.found_by));
@@ -108,7 +114,7 @@ static void repair_local_variables(Plan *plan)
 {
     const Msvc *msvc = &plan->facts->host.msvc;
     // A command can name every folder with -I, and then needs no INCLUDE.
-    if (msvc->vcvars == VCVARS_PRESENT || (msvc->is_on_path && !plan_printed(plan, "*error C10*")))
+    if (msvc->vcvars == VCVARS_PRESENT || (msvc->is_on_path && !plan_printed(plan, "* C10*")))
         return;
     if (msvc_enter(plan))
         plan_repair(plan, SEVERITY_NOTE,

@@ -47,13 +47,15 @@ bool msvc_enter(Plan *plan)
         env_set(arena, &plan->env, "PATH", str_format(arena, "%s%s", first, path ? path : ""));
     shorten_path(plan);
     plan_set_ccbin(plan, folder);
+    CMDLINE_EACH (arg, &plan->line, OPTION_FORCE_CL_ENV_SETUP) // it asks for the default toolset
+        cmdline_remove(arena, &plan->line, arg);
     if (!cmdline_has(&plan->line, OPTION_USE_LOCAL_ENV))
         cmdline_add(arena, &plan->line, STRS("--use-local-env"));
     if (facts_release(plan->facts, RELEASE_NEEDS_CL_VERSION))
         cmdline_set(arena, &plan->line, OPTION_CL_VERSION, "--cl-version",
                     str_format(arena, "%d", toolset_year(toolset_number(choice->version))));
     // A Windows SDK may have been installed since the variables were cached.
-    if (plan_printed(plan, "*C1083*corecrt.h*\n*LNK1104*kernel32.lib*"))
+    if (plan_printed(plan, NO_WINDOWS_SDK))
         plan->wants_fresh_facts = true;
     return true;
 }
