@@ -9,6 +9,7 @@ from pathlib import Path
 
 import lab
 import pytest
+import spy
 
 NVCCW = Path(os.environ.get("NVCCW_UNDER_TEST", lab.ROOT / "build/sanitized/nvccw")).resolve()
 KERNEL = "__global__ void kernel(int *p) { *p = 1; }\nint main() { return 0; }\n"
@@ -140,6 +141,12 @@ class Project(Shell):
 
     def bare(self, *args, **options):
         return self.run(self.nvcc, *args, **options)
+
+    def assert_left_alone(self, *args, **options):
+        """Also, nvcc runs once with the same arguments and variables, and writes the same bytes."""
+        bare = spy.trace(self, self.nvcc, *args, **options)
+        assert bare.status == 0 and bare.calls, bare.out + bare.err
+        bare.assert_same(spy.trace(self, NVCCW, *args, keep=True, **options))
 
     def unprivileged(self, *argv, **options):
         """As run, but bound by file permissions even when the tests run as root."""
