@@ -86,7 +86,8 @@ def read_calls(log):
         elif not value.startswith("NVCCW_DEPTH="):  # the guard against loops
             name, _, setting = value.partition("=")
             calls[-1].env[name] = setting
-    return calls
+    # A trial asks whether device code really calls cuBLAS. Like a probe, it writes no file.
+    return [call for call in calls if not any(arg.endswith("/trial.h") for arg in call.args)]
 
 
 def snapshot(folder, prefix=""):

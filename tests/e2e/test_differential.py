@@ -46,6 +46,9 @@ def compare(project, commands, count, dry_run=False):
     for command, bare in valid_commands(project, commands, count, dry_run):
         options |= command.options
         ours = spy.trace(project, FAST_NVCCW, *command.args, env=command.env, dry_run=dry_run)
+        if "t" in command.options:  # threads print in any order
+            for trace in bare, ours:
+                trace.out, trace.err = sorted(trace.out.split("\n")), sorted(trace.err.split("\n"))
         differences = bare.differences(ours)
         # A dry run also passes some commands that cannot work, and nvccw may repair those.
         if (
