@@ -83,7 +83,7 @@ def debian(suite, *names):
             subprocess.run(["dpkg-deb", "--extract", package, root], check=True)
         shutil.rmtree(apt)
 
-    return folder(f"debian-{suite}", unpack) if mirrors else None
+    return folder("-".join(["debian", suite, *names]), unpack) if mirrors else None
 
 
 def wheels():
