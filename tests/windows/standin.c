@@ -294,7 +294,7 @@ static int cl(void)
 }
 
 // Any other program prints its .version, .help or .output, runs its .run, and ends with its
-// .status.
+// .status. It succeeds in silence if it has the argument in its .cured.
 static int scripted(void)
 {
     const char *answer = option(L"-version") ? script(L".version") : NULL;
@@ -302,6 +302,9 @@ static int scripted(void)
         answer = script(L".help") ? script(L".help") : "";
     if (answer)
         return fputs(answer, stdout) < 0;
+    wchar_t cure[MAX_PATH];
+    if (script(L".cured") && mbstowcs(cure, script(L".cured"), MAX_PATH) && mention(cure))
+        return 0;
     fputs(script(L".output") ? script(L".output") : "", stderr);
     const wchar_t *line = (const wchar_t *)script(L".run");
     DWORD status = line ? run(line, NULL, NULL) : 0;
