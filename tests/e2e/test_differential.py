@@ -22,6 +22,13 @@ def project(project):
     return share_cache(project)
 
 
+def run(project, nvcc, command, dry_run):
+    trace = spy.trace(project, nvcc, *command.args, env=command.env, dry_run=dry_run)
+    if "t" in command.options:  # threads print in any order, even within a line
+        trace.out, trace.err = sorted(trace.out), sorted(trace.err)
+    return trace
+
+
 def valid_commands(project, commands, count, dry_run):
     """Yields `count` commands that bare nvcc passes, each with its trace."""
     for name, text in FILES.items():
@@ -31,7 +38,7 @@ def valid_commands(project, commands, count, dry_run):
     for command in itertools.islice(commands, 3 * count):
         for name, text in command.files.items():
             project.write(name, text)
-        bare = spy.trace(project, project.nvcc, *command.args, env=command.env, dry_run=dry_run)
+        bare = run(project, project.nvcc, command, dry_run)
         if bare.status == 0:
             yield command, bare
             valid += 1
@@ -45,16 +52,10 @@ def compare(project, commands, count, dry_run=False):
     options, failures = set(), []
     for command, bare in valid_commands(project, commands, count, dry_run):
         options |= command.options
-        ours = spy.trace(project, FAST_NVCCW, *command.args, env=command.env, dry_run=dry_run)
-        if "t" in command.options:  # threads print in any order
-            for trace in bare, ours:
-                trace.out, trace.err = sorted(trace.out.split("\n")), sorted(trace.err.split("\n"))
+        ours = run(project, FAST_NVCCW, command, dry_run)
         differences = bare.differences(ours)
         # A dry run also passes some commands that cannot work, and nvccw may repair those.
-        if (
-            differences
-            and not spy.trace(project, project.nvcc, *command.args, env=command.env).status
-        ):
+        if differences and run(project, project.nvcc, command, dry_run=False).status == 0:
             failures.append("\n    ".join([str(command), *differences]))
     assert not failures, f"{len(failures)} of {count} differ:\n" + "\n".join(failures[:10])
     return options
