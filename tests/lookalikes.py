@@ -113,6 +113,17 @@ __host__ __device__ void wait()
 __global__ void k(cublasHandle_t *h) { start(h); wait(); }
 """,
     ),
+    "flags that the source needs": (
+        "full",
+        "-rdc=true -arch=compute_90a -forward-unknown-to-host-compiler -fopenmp -ptx",
+        """#if !defined __CUDACC_RDC__ || !defined __CUDA_ARCH_FEAT_SM90_ALL || !defined _OPENMP
+#error
+#endif
+#include <nv/target>
+__host__ __device__ void wait() { NV_IF_TARGET(NV_IS_HOST, (cudaDeviceSynchronize();)); }
+__global__ void k() { wait(); }
+""",
+    ),
     "called by the host alone": (
         "full",
         "-ptx",
