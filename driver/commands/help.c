@@ -26,7 +26,8 @@ static const char usage[] =
     "  NVCCW_SKIP           rules to switch off, by name or code\n"
     "  NVCCW_QUIET          true: print warnings and errors, but no notes\n"
     "  NVCCW_LAUNCHER       a program to run nvcc through, such as ccache\n"
-    "  NVCCW_CACHE_DIR      where answers from compilers are kept; it can be deleted\n"
+    "  NVCCW_CACHE_DIR      the folder for cached facts about toolkits and compilers,\n"
+    "                       and for libraries that nvccw builds; it can be deleted\n"
     "  NVCCW_DATA_DIR       where the headers that repairs add are kept\n";
 
 // By the first digit of a code.

@@ -8,8 +8,8 @@
 #include <string.h>
 
 // The real path that `path` will have once its missing folders are made.
-static const char *resolve(const Invocation *invocation,
-                           const char *path) // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+static const char *resolve(const Invocation *invocation, const char *path)
 {
     Arena *arena = invocation->arena;
     Platform platform = invocation->env.platform;
