@@ -6,9 +6,11 @@
 #include "cmdline/gencode.h"
 #include "cmdline/words.h"
 #include "diag/topics.h"
-#include "engine/planner.h"
+#include "engine/shims.h"
 #include "facts/scan/probe.h"
+#include "facts/toolkit/probe.h"
 #include "rules/cublas/cublas.h"
+#include "rules/old_api/old_api.h"
 
 // The file has these for each source. A field may hold line ends, and is never empty.
 enum { FIELD_SOURCE, FIELD_FOLDERS, FIELD_MACROS, FIELD_OPTIONS, FIELD_RELOCATABLE, FIELD_COUNT };
@@ -86,6 +88,40 @@ static void answer_for_project(const Planner *planner, CublasProvider provider, 
     invocation_report(planner->invocation, notes);
 }
 
+static void answer_if_folder(Arena *arena, const char *key, const char *path)
+{
+    if (fs_info(path).kind == FILE_FOLDER)
+        answer(arena, key, path);
+}
+
+// Where a compile finds headers that NVIDIA's header scan, which runs cl.exe, would stop at.
+static void answer_for_header_scan(const Planner *planner)
+{
+    Arena *arena = planner->invocation->arena;
+    Facts facts = {.toolkit = planner->toolkit, planner->shim_dir};
+    Plan plan = {arena, &facts, .env = planner->invocation->env, .topic = &topics[TOPIC_MSBUILD]};
+    const char *include = old_api_include_folder(&plan);
+    if (!include || invocation_is_off(planner->invocation))
+        return;
+    answer_if_folder(arena, "headers", path_join(arena, plan.env.platform, include, "cccl"));
+    answer_if_folder(arena, "headers", path_join(arena, plan.env.platform, include, "nvtx3"));
+    const char *restored = plan_use_shim(&plan, "compat/headers");
+    if (shims_supply(&plan, &(Diagnostics){0}))
+        answer(arena, "headers", restored);
+}
+
+// For the CMake toolchain file: the toolkit's folder, if it has NVIDIA's MSBuild files.
+static void answer_for_cmake(const Planner *planner)
+{
+    Arena *arena = planner->invocation->arena;
+    Platform platform = planner->invocation->env.platform;
+    const char *top =
+        planner->toolkit.bin ? path_parent(arena, platform, planner->toolkit.bin) : NULL;
+    const char *files = "extras/visual_studio_integration/MSBuildExtensions";
+    if (top && fs_list(arena, path_join(arena, platform, top, files)).count)
+        answer(arena, "integration", top);
+}
+
 Exit command_explain_msbuild(Invocation *invocation, const char *file)
 {
     Arena *arena = invocation->arena;
@@ -98,6 +134,9 @@ Exit command_explain_msbuild(Invocation *invocation, const char *file)
         return invocation_fail(invocation, &topics[TOPIC_USAGE],
                                str_format(arena, "cannot read %s: %s", file, failure), NULL);
 
+    toolkits_locate_parts(&planner.prober, &planner.toolkit);
+    answer_for_header_scan(&planner);
+    answer_for_cmake(&planner);
     CublasProvider provider = cublas_provider(&(Facts){invocation->releases, planner.toolkit});
     if (provider != PROVIDER_NVIDIA && may_apply(invocation, &rule_cublas_name))
         answer(arena, "removed", "cublas_device.lib");

@@ -109,4 +109,12 @@ const Topic topics[TOPIC_COUNT] = {
          "nvccw.targets looks at the properties NvccwPath, NvccPath and CudaToolkitNvccPath,\n"
          "then for nvccw.exe beside itself and in ..\\bin. Set NvccwPath to the full path of\n"
          "nvccw.exe.\n"},
+    [TOPIC_MSBUILD_HOOKS] =
+        {"NW411", "msbuild-hooks", "NVIDIA's MSBuild files lack a target that the import relies on",
+         "The build goes on without the part of the import that needs that target. Without\n"
+         "AddCudaCompileDeps, a file that nvccw repairs may not be rebuilt when one of its\n"
+         "headers changes, so use Rebuild. Without AddCudaLinkMetadata or CudaLink, cuBLAS in\n"
+         "kernels needs Generate Relocatable Device Code and cudadevrt.lib set by hand, and a\n"
+         "header that nvccw restores also calls for Rebuild. Without CudaBuild, CudaBuildCore or\n"
+         "CudaClean, set NVCCW_NVCC to the project's nvcc. A newer nvccw may know this toolkit.\n"},
 };

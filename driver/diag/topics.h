@@ -16,6 +16,7 @@ typedef enum {
     TOPIC_SETUP_FOLDER,
     TOPIC_SETUP_TOOLKIT,
     TOPIC_MSBUILD,
+    TOPIC_MSBUILD_HOOKS,
     TOPIC_COUNT,
 } TopicId;
 

@@ -2,6 +2,8 @@
 
 import functools
 import hashlib
+import os
+import re
 import shutil
 import subprocess
 from xml.sax.saxutils import escape
@@ -22,7 +24,7 @@ PROJECT = """<Project DefaultTargets="Build">
   <ItemDefinitionGroup>{definitions}</ItemDefinitionGroup>
   <ItemGroup>{items}</ItemGroup>
   <Import Project="{standins}/cpp.targets" />
-  <Import Project="{standins}/cuda.targets" />
+  <Import Project="{cuda_targets}" />
 </Project>
 """
 RELOCATABLE = "<GenerateRelocatableDeviceCode>true</GenerateRelocatableDeviceCode>"
@@ -68,6 +70,7 @@ class Solution:
         self.nvccw = self.tools / "nvccw.exe"
         self.nvccw.symlink_to(NVCCW)
         line = f'<Project><Import Project="{escape(self.targets)}" /></Project>'
+        self.cuda_targets = STANDINS / "cuda.targets"
         self.hook = project.write("Directory.Build.targets", line)
 
     def add_toolkit(self, root, release, body=OLD_NVCC):
@@ -75,18 +78,30 @@ class Solution:
         return nvcc.rename(nvcc.with_suffix(".exe"))
 
     def build(self, *options, items=None, definitions="", env=None, **properties):
-        program, sdk, task = dotnet()
         text = PROJECT.format(
             standins=STANDINS,
-            globals=element("", CudaToolkitDir=self.toolkit, TaskLibrary=task, **properties),
+            cuda_targets=self.cuda_targets,
+            globals=element("", CudaToolkitDir=self.toolkit, TaskLibrary=dotnet()[2], **properties),
             definitions=definitions,
             items=items or source("k.cu"),
         )
-        file = self.project.write("app.proj", text)
+        return self.msbuild(*options, self.project.write("app.proj", text), env=env)
+
+    def msbuild(self, *args, env=None):
+        program, sdk, _ = dotnet()
         (self.project.base / "calls.jsonl").unlink(missing_ok=True)
         logs = "-flp1:errorsonly;logfile=errors.log", "-flp2:warningsonly;logfile=warnings.log"
         msbuild = program, sdk / "MSBuild.dll", "-nologo", "-nodeReuse:false", "-tl:off", *logs
-        return self.project.run(*msbuild, *options, file, env=DOTNET_SETTINGS | (env or {}))
+        return self.project.run(*msbuild, *args, env=DOTNET_SETTINGS | (env or {}))
+
+    def rename_targets(self, *names):
+        """Makes NVIDIA's targets those of a later toolkit, which has other names for these."""
+        folder = shutil.copytree(STANDINS, self.project.base / "later")
+        self.cuda_targets = folder / "cuda.targets"
+        text = self.cuda_targets.read_text()
+        for name in names:
+            text = re.sub(rf'(Name="|Targets="|;){name}\b', rf"\1New{name}", text)
+        self.cuda_targets.write_text(text)
 
     def read(self, name):
         return (self.project.path / name).read_text(encoding="utf-8-sig")
@@ -151,6 +166,140 @@ def test_a_copy_of_nvccw_named_nvcc_is_not_taken_for_the_real_one(project):
     (solution.tools / "nvcc.exe").symlink_to(NVCCW)
     solution.build(CudaToolkitNvccPath=solution.tools / "nvcc.exe").succeeds()
     solution.assert_through_nvccw("--compile")
+
+
+def test_a_compiler_cache_that_poses_as_nvcc_stays_in_the_build(project):
+    solution = Solution(project)
+    script = f'#!/bin/sh\nBY_CACHE=1 exec {solution.toolkit}/bin/nvcc.exe "$@"\n'
+    cache = project.write("cache/nvcc.exe", script, executable=True)
+    solution.build(CudaToolkitNvccPath=cache).succeeds()
+    solution.assert_through_nvccw("--compile")
+    assert "BY_CACHE" in solution.calls("--compile")[0]["env"]
+
+
+def test_the_import_and_activation_together_draw_no_warning(project):
+    solution = Solution(project)
+    solution.build("-warnAsError", env={"ForceImportAfterCppTargets": solution.targets}).succeeds()
+    solution.assert_through_nvccw("--compile")
+
+
+def test_an_apostrophe_is_only_text(project):
+    solution = Solution(project, "9.2")
+    project.write("k.cu", CREATE)
+    nvccw = solution.nvccw.rename(project.base / "nvccw-o'neil.exe")
+    solution.targets = shutil.copy(IMPORT, project.write("O'Neil (1/x", "").parent)
+    solution.hook.unlink()
+    link = element("Link", AdditionalDependencies='"O\'Neil/z.lib"')
+    options = {"NvccPath": nvccw, "ForceImportAfterCppTargets": solution.targets}
+    solution.build(definitions=link, **options).succeeds()
+    solution.assert_through_nvccw("-dlink")
+    assert solution.link[2:] == ['"O\'Neil/z.lib"', "cublas_device.lib", "cudadevrt.lib"]
+
+
+# The toolkit's checks of cl.exe: from CUDA 11, before it, and in Thrust and CUB.
+CHECKS = {
+    "cuda_runtime.h": '#include "crt/host_config.h"\n#include "old_host_config.h"\n',
+    "crt/host_config.h": "#if !__NV_NO_HOST_COMPILER_CHECK && _MSC_VER >= 1950\n#error\n#endif\n",
+    "old_host_config.h": "#if !defined(__HOST_CONFIG_H__) && _MSC_VER >= 1920\n#error\n#endif\n",
+    "cccl/cub.h": "#ifndef CCCL_IGNORE_MSVC_TRADITIONAL_PREPROCESSOR_WARNING\n#error\n#endif\n",
+    "nvtx3/nvToolsExt.h": "",
+}
+
+
+def test_editing_a_header_rebuilds_where_the_header_scan_would_stop(project):
+    solution = Solution(project)
+    for name, text in CHECKS.items():
+        project.write(solution.toolkit / "include" / name, text)
+    names = "cub.h", "nvToolsExt.h", "texture_fetch_functions.h", "sdk.h", "own.h"
+    project.write("k.cu", "".join(f'#include "{name}"\n' for name in names))
+    project.write("sdk/sdk.h", "#ifndef FROM_CL\n#error\n#endif\n")
+    header = project.write("own.h", "")
+
+    def compiles():
+        solution.build(env={"CL": "/DFROM_CL"}, IncludePath="absent;sdk").succeeds()
+        return solution.calls("--compile")
+
+    def edit_header():
+        for file in project.path.rglob("*"):  # rather than wait for the clock
+            os.utime(file, (file.stat().st_mtime - 10,) * 2)
+        header.touch()
+
+    for file in solution.toolkit.rglob("*"):
+        os.utime(file, (0, 0))
+    solution.hook.rename(project.base / "hook")
+    assert compiles()
+    edit_header()
+    assert not compiles(), "without the import the object is stale"
+
+    (project.base / "hook").rename(solution.hook)
+    (call,) = compiles()
+    assert call["env"]["CL"] == "/DFROM_CL"
+    assert solution.read("variables.txt").splitlines() == ["/DFROM_CL", "absent;sdk"]
+    assert str(header) in solution.read("obj/k.deps")
+    assert not compiles()
+    edit_header()
+    assert compiles()
+
+
+def test_the_header_scan_gets_through_the_real_toolkits_headers(project):
+    """gcc, which stands in for cl.exe, is given a version that CUDA refuses, and cl's C++14."""
+    solution = Solution(project)
+    (include,) = lab.toolkit("13.2").parents[1].glob("targets/*/include")
+    (solution.toolkit / "include").symlink_to(include)
+    names = "thrust/device_vector.h", "sm_11_atomic_functions.h", "own.h"
+    project.write("k.cu", "".join(f'#include "{name}"\n' for name in names))
+    header = project.write("own.h", "")
+    solution.build(env={"CL": "/U__GNUC__ /D__GNUC__=99 /U_MSC_VER /std=c++14"}).succeeds()
+    assert str(header) in solution.read("obj/k.deps")
+
+
+def test_a_toolkit_without_a_hooked_target_builds_and_is_reported(project):
+    solution = Solution(project)
+    solution.rename_targets("AddCudaCompileMetadata", "AddCudaCompileDeps", "CudaLink")
+    out = solution.build("-warnAsError", items=source("k.cu", RELOCATABLE)).succeeds().out
+    assert out.count("nvccw: note NW411: ") == 1
+    assert "no target AddCudaCompileMetadata, AddCudaCompileDeps, CudaLink, which" in out
+    solution.assert_through_nvccw("--compile")
+    assert "AddCudaCompileDeps" in project.nvccw("help", "NW411").succeeds().out
+
+
+def test_the_check_project(project):
+    solution = Solution(project)
+    check = shutil.copy(IMPORT.with_name("check.proj"), solution.tools)
+
+    def run(*more):
+        files = f"-p:CudaProps={STANDINS}/cuda.props", f"-p:CudaTargets={solution.cuda_targets}"
+        return solution.msbuild(check, "-v:minimal", *files, *more)
+
+    before = set(solution.tools.iterdir())
+    (line,) = run(f"-p:NvccwPath={NVCCW}").succeeds().out.splitlines()
+    assert line.strip().startswith(f"nvccw: the import finds {NVCCW}")
+    assert set(solution.tools.iterdir()) == before
+    assert "error NW410" in run("-p:NvccwPath=absent").fails().out
+    solution.rename_targets("AddCudaLinkMetadata")
+    assert re.search("error NW411: .* no target AddCudaLinkMetadata,", run().fails().out)
+
+
+def test_a_roots_headers_go_ahead_of_the_same_toolkits_for_cl(project):
+    solution = Solution(project)
+    root = project.base / "O'Neil's root"
+    for folder in solution.toolkit / "include", root / "include/nvccw/toolkit":
+        project.write(folder / "cuda.h", "#define CUDA_VERSION 13000\n")
+    project.write("other/cuda.h", "#define CUDA_VERSION 12040\n")
+    targets = project.write(root / "msbuild/nvccw.targets", IMPORT.read_bytes())
+    solution.hook.unlink()
+
+    real = f"{solution.toolkit}/include"
+    folders = {"a.cpp": f"it's;{real};last", "b.cpp": "other", "c.cpp": real, "d.cpp": ""}
+    items = source("k.cu") + "".join(
+        f'<ClCompile Include="{name}">{element("", AdditionalIncludeDirectories=list)}</ClCompile>'
+        for name, list in folders.items()
+    )
+    solution.build(items=items, ForceImportAfterCppTargets=targets, NvccwPath=NVCCW).succeeds()
+    assert solution.read("a.cpp.txt").splitlines() == ["it's", f"{root}/include", real, "last"]
+    assert solution.read("b.cpp.txt").splitlines() == ["other"]
+    assert solution.read("c.cpp.txt").splitlines() == [f"{root}/include", real]
+    assert f"{root}/include" not in solution.calls("--compile")[0]["argv"]
 
 
 def test_a_missing_nvccw_is_an_error_that_names_the_property(project):
@@ -219,19 +368,39 @@ def test_a_project_from_cmakes_visual_studio_generator(project):
     ]
 
 
+def test_a_static_library_holds_its_device_link_and_names_what_that_needs(project):
+    solution = Solution(project, "9.2")
+    project.write("k.cu", CREATE)
+    solution.build(ConfigurationType="StaticLibrary", TargetName="one").succeeds()
+    assert solution.read("one.lib").splitlines() == ["obj/k.obj", "obj/device-link.obj"]
+    assert {"nvccw_libraries.h", "obj/nvccw"} < set(solution.calls("--compile")[0]["argv"])
+    assert solution.read("obj/nvccw/nvccw_libraries.h").splitlines() == [
+        '#pragma comment(lib, "cublas_device.lib")',
+        '#pragma comment(lib, "cudadevrt.lib")',
+    ]
+
+    # A project reference makes the library an input of Link, which no device link is given.
+    reference = '<Link Include="one.lib" />'
+    assert "nvccw:" not in solution.build(items=reference).succeeds().out
+    solution.build(items=source("k.cu") + reference).fails()
+    error = solution.read("errors.log")
+    assert "error NW401: " in error and "one.lib and this project each have a device link" in error
+
+
 def test_a_removed_library_leaves_the_link_unless_the_project_has_one(project):
     solution = Solution(project)
+    kept = '"a (1).lib"', "C:/O'Neil/z.lib", "*.lib"
     link = element(
         "Link",
-        AdditionalDependencies='"a (1).lib";cublas_device.lib',
-        AdditionalLibraryDirectories="x;y",
+        AdditionalDependencies=";".join([*kept, "cublas_device.lib"]),
+        AdditionalLibraryDirectories='x;"y"',
     )
     assert "NW404" in solution.build(definitions=link).succeeds().out
-    assert solution.link == ["obj/k.obj", '"a (1).lib"']
+    assert solution.link == ["obj/k.obj", *kept]
 
     project.write("y/cublas_device.lib", "")
     assert "NW404" not in solution.build(definitions=link).succeeds().out
-    assert solution.link == ["obj/k.obj", '"a (1).lib"', "cublas_device.lib"]
+    assert solution.link == ["obj/k.obj", *kept, "cublas_device.lib"]
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ $project = "$PSScriptRoot\old.vcxproj", "-p:CudaRelease=$release", "-p:Work=$wor
 $import = "-p:ForceImportAfterCppTargets=$work\root\msbuild\nvccw.targets"
 Assert-Fails { & $msbuild @project }
 Assert-Succeeds { & $msbuild @project $import }
+Assert-Succeeds { & $msbuild @project $import '-t:NvccwCheck' }
 
 Assert-Succeeds { cmake -S "$top\samples" -B "$work\cmake" --toolchain "$work\root\cmake\nvccw.cmake" }
 Assert-Succeeds { cmake --build "$work\cmake" --config Release }
