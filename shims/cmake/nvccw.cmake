@@ -56,6 +56,61 @@ if(CMAKE_GENERATOR MATCHES "^Visual Studio")
   if(NOT EXISTS "${_nvccw_top}/nvccw-root.ini") # a root has nvccw.exe beside the import
     _nvccw_add_global(NvccwPath "${NVCCW_EXECUTABLE}")
   endif()
+
+  # "No CUDA toolset found" means that NVIDIA's MSBuild files were not installed into this Visual
+  # Studio, and cuda=<toolkit> has CMake take them from the toolkit. CMake chooses Visual Studio
+  # only after it has read this file, so an empty project is configured to see what it will find.
+  function(_nvccw_find_cuda_toolset)
+    set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/nvccw")
+    file(WRITE "${folder}/CMakeLists.txt"
+      "cmake_minimum_required(VERSION ${CMAKE_MAJOR_VERSION}.${CMAKE_MINOR_VERSION})\n" [[
+project(probe NONE)
+message(STATUS "CUDA toolset: <${CMAKE_VS_PLATFORM_TOOLSET_CUDA}>")
+]])
+    set(options "")
+    foreach(name GENERATOR_INSTANCE GENERATOR_PLATFORM GENERATOR_TOOLSET)
+      if(CMAKE_${name})
+        list(APPEND options "-DCMAKE_${name}=${CMAKE_${name}}")
+      endif()
+    endforeach()
+    execute_process(OUTPUT_VARIABLE found ERROR_QUIET COMMAND "${CMAKE_COMMAND}"
+      -S "${folder}" -B "${folder}/build" -G "${CMAKE_GENERATOR}" -DCMAKE_TOOLCHAIN_FILE= ${options})
+    set(toolkit "")
+    if(found MATCHES "CUDA toolset: <>")
+      set(nvccw "${NVCCW_EXECUTABLE}")
+      if(EXISTS "${_nvccw_top}/nvccw-root.ini")
+        set(nvccw "${_nvccw_top}/msbuild/nvccw.exe")
+      endif()
+      file(WRITE "${folder}/no-sources" "")
+      execute_process(OUTPUT_VARIABLE answer ERROR_QUIET ENCODING UTF8
+        WORKING_DIRECTORY "${CMAKE_SOURCE_DIR}"
+        COMMAND "${nvccw}" explain --msbuild "${folder}/no-sources")
+      if(answer MATCHES "(^|\n)integration=([^,\r\n]+)\r?\n") # a comma would end the field
+        set(toolkit "${CMAKE_MATCH_2}")
+        message(STATUS "nvccw: this Visual Studio has no CUDA toolset; using cuda=${toolkit}")
+      else()
+        message(STATUS "nvccw: no CUDA toolset was found in Visual Studio or in the toolkit. For "
+          "the CUDA language, use -G Ninja, or install NVIDIA's Visual Studio integration.")
+      endif()
+    endif()
+    file(REMOVE_RECURSE "${folder}")
+    set(NVCCW_CUDA_TOOLSET "${toolkit}" CACHE INTERNAL "What nvccw gave CMake for cuda=")
+  endfunction()
+
+  # A build folder must keep the toolset that it began with. The cache keeps the user's own value,
+  # which CMake compares with -T on later runs.
+  get_property(_nvccw_is_trial GLOBAL PROPERTY IN_TRY_COMPILE)
+  if(NOT _nvccw_is_trial AND NOT CMAKE_SCRIPT_MODE_FILE AND
+     NOT CMAKE_GENERATOR_TOOLSET MATCHES "(^|,)cuda=")
+    if(NOT DEFINED NVCCW_CUDA_TOOLSET)
+      _nvccw_find_cuda_toolset()
+    endif()
+    if(NVCCW_CUDA_TOOLSET AND CMAKE_GENERATOR_TOOLSET)
+      string(APPEND CMAKE_GENERATOR_TOOLSET ",cuda=${NVCCW_CUDA_TOOLSET}")
+    elseif(NVCCW_CUDA_TOOLSET)
+      set(CMAKE_GENERATOR_TOOLSET "cuda=${NVCCW_CUDA_TOOLSET}")
+    endif()
+  endif()
 else()
   set(CMAKE_CUDA_COMPILER "${NVCCW_EXECUTABLE}")
 endif()

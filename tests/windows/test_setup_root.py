@@ -32,6 +32,28 @@ def test_a_root_holds_the_toolkit_and_follows_it(windows, top):
     assert [path.name for path in (root / "lib/x64").iterdir()] == ["new.lib"]
 
 
+def test_a_root_has_the_toolkits_dlls_even_if_the_first_release_made_it(windows, top):
+    """That release copied cudart alone, so a user may have added others."""
+    windows.write(rf"{top}\bin\cudart64_12.dll", "cudart")
+    windows.write(rf"{top}\bin\nvrtc64_120_0.dll", "nvrtc")
+    windows.write(rf"{top}\bin\cublas64_12.dll", "cublas")
+    listed = "nvccw root, format 1\nfolder bin\ncopy bin/cudart64_12.dll\n"
+    windows.write(rf"{ROOT}\nvccw-root.list", listed)
+    windows.write(rf"{ROOT}\bin\cudart64_12.dll", "earlier")
+    windows.write(rf"{ROOT}\bin\cublas64_12.dll", "the user's")
+
+    def dlls_after_setup():
+        windows.nvccw("setup", ROOT).succeeds()
+        return [file.read_text() for file in sorted(windows.host(ROOT).glob("bin/*.dll"))]
+
+    assert dlls_after_setup() == ["the user's", "cudart", "nvrtc"]
+    assert dlls_after_setup() == ["the user's", "cudart", "nvrtc"]
+    windows.host(rf"{top}\bin\cudart64_12.dll").unlink()
+    windows.host(rf"{top}\bin\nvrtc64_120_0.dll").unlink()
+    windows.write(rf"{top}\bin\nvrtc64_120_0.dll", "a later nvrtc")
+    assert dlls_after_setup() == ["the user's", "a later nvrtc"]
+
+
 def test_the_roots_nvcc_repairs_for_nvidias_own(windows):
     studio.install(windows, 2022).prompt()
     windows.use_nvidia().nvccw("setup", ROOT).succeeds()
@@ -84,17 +106,26 @@ def test_the_zip(windows, top):
     assert all("Copyright" in path.read_text() for path in notices.values())
 
 
-def generate_project(windows, toolchain):
-    """Has Kitware's cmake.exe write a project, and returns that project's global properties."""
+# CMake asks MSBuild where Visual C++ has its targets.
+MSBUILD_ANSWER = "Build started.\r\n  VCTargetsPath=D:\\vc\\\r\n"
+INTEGRATION = r"extras\visual_studio_integration\MSBuildExtensions"
+
+
+def configure(windows, toolchain, *options, body=""):
+    """Runs Kitware's cmake.exe with the Visual Studio generator."""
     wheel = lab.pip("cmake-windows", "--platform=win_amd64", "--only-binary=:all:", "cmake==4.1.*")
     windows.prefix.map_drive("k", wheel / "lib/python3/site-packages/cmake/data")
     instance = studio.install(windows, 2022).root
-    answer = "Build started.\r\n  VCTargetsPath=D:\\\r\n"  # all that CMake asks of MSBuild here
-    windows.standin(rf"{instance}\MSBuild\Current\Bin\MSBuild.exe", output=answer)
+    windows.standin(rf"{instance}\MSBuild\Current\Bin\MSBuild.exe", output=MSBUILD_ANSWER)
     text = "cmake_minimum_required(VERSION 3.18)\nproject(app NONE)\nadd_custom_target(app)\n"
-    windows.write("CMakeLists.txt", text)
-    options = "-GVisual Studio 17 2022", f"-DCMAKE_GENERATOR_INSTANCE={instance},version=17.14.0.0"
-    windows.run(r"K:\bin\cmake.exe", "-B", "build", *options, "--toolchain", toolchain).succeeds()
+    windows.write("CMakeLists.txt", text + body)
+    options += "-GVisual Studio 17 2022", f"-DCMAKE_GENERATOR_INSTANCE={instance},version=17.14.0.0"
+    return windows.run(r"K:\bin\cmake.exe", "-B", "build", *options, f"--toolchain={toolchain}")
+
+
+def generate_project(windows, toolchain):
+    """Returns the global properties of a project that CMake writes."""
+    configure(windows, toolchain).succeeds()
     project = ElementTree.parse(windows.host(r"build\app.vcxproj"))
     group = project.find("{*}PropertyGroup[@Label='Globals']")
     return {element.tag.partition("}")[2]: element.text for element in group}
@@ -113,3 +144,23 @@ def test_cmakes_visual_studio_generator_with_the_zip(windows):
     found = generate_project(windows, rf"{package}\cmake\nvccw.cmake")
     assert found["ForceImportAfterCppTargets"] == rf"{package}\msbuild\nvccw.targets"
     assert found["NvccwPath"] == rf"{package}\bin\nvccw.exe"
+
+
+@pytest.mark.slow
+def test_cmake_takes_the_cuda_toolset_from_the_toolkit_if_visual_studio_has_none(windows, top):
+    windows.write(rf"{top}\{INTEGRATION}\CUDA 12.4.props")
+    windows.nvccw("setup", ROOT).succeeds()
+    toolchain, toolset = rf"{ROOT}\cmake\nvccw.cmake", "-Tv143,host=x64"
+    # The stand-in MSBuild builds nothing, so CMake gets no further than its compiler-id project.
+    result = configure(windows, toolchain, toolset, body="enable_language(CUDA)")
+    assert "No CUDA toolset found" not in result.err
+    (project,) = windows.host("build").rglob("CompilerIdCUDA.vcxproj")
+    assert rf"{INTEGRATION}\CUDA 12.4.targets" in project.read_text()
+    assert rf"<CudaToolkitCustomDir>{top}\<" in project.read_text()
+    assert "nvccw.targets" in project.read_text()
+
+    show = 'message("<${CMAKE_VS_PLATFORM_TOOLSET} ${CMAKE_VS_PLATFORM_TOOLSET_CUDA}>")'
+    windows.write(r"D:\vc\BuildCustomizations\CUDA 12.9.props")
+    assert "<v143 12.4>" in configure(windows, toolchain, toolset, body=show).succeeds().err
+    result = configure(windows, toolchain, "--fresh", body=show).succeeds()
+    assert "<v143 12.9>" in result.err and "nvccw:" not in result.out

@@ -11,6 +11,7 @@
 // conda and Debian keep CUDA in folders with everything else, so its files are picked by name.
 static const char tool_names[] = "cuda* cuobjdump* cu++filt* compute-sanitizer* ptxas* fatbinary* "
                                  "bin2c* nvlink* nvdisasm* nvprune* nvprof* __nvcc_* crt x64";
+static const char dll_names[] = "cu*.dll nv*.dll npp*.dll";
 static const char header_names[] =
     "cu* nv* npp* nccl* cccl crt thrust cooperative_groups* builtin_types.h channel_descriptor.h "
     "common_functions.h device_* driver_* fatbinary* fatBinary* host_* library_types.h "
@@ -83,6 +84,16 @@ static void mirror(Layout *layout, const char *prefix, const char *folder, const
             !strpbrk(*name, "\r\n"))
             add(layout, ENTRY_LINK, str_format(arena, "%s%s", prefix, *name), path);
     }
+}
+
+// PyCUDA and CuPy load these from %CUDA_PATH%\bin. From CUDA 13 they are in a folder below it.
+static void add_dlls(Layout *layout)
+{
+    const char *bin = layout->toolkit->bin;
+    mirror(layout, "bin/", bin, "x86_64 arm64");
+    mirror(layout, "bin/", bin, layout->is_shared ? dll_names : "*.dll");
+    LIST_EACH (Entry, entry, layout->entries)
+        entry->is_dll = str_matches(entry->name, "bin/*.dll");
 }
 
 // Adds the compiled-in files in the folder `from`, under names that begin with `prefix`.
@@ -273,6 +284,8 @@ Entries layout_entries(const Planner *planner, const char *root, bool is_plain)
     add_own_files(&layout);
     mirror(&layout, "bin/", toolkit->bin, tool_names);
     mirror(&layout, "bin/", parent(&layout, toolkit->nvcc), tool_names);
+    if (layout.is_windows)
+        add_dlls(&layout);
     mirror(&layout, "", layout.others, other_names);
     // Meson asks here first, and would otherwise look for the release in a header of ours.
     add(&layout, ENTRY_TEXT, "version.txt",

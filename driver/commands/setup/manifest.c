@@ -187,6 +187,17 @@ static bool is_copy_of(const char *path, const char *original)
     return is_copy;
 }
 
+// A toolkit's DLLs take gigabytes, so they are hard links where Windows allows that, and are
+// compared without being read. A copy has its original's time.
+static const char *make_dll(Arena *arena, const char *source, const char *path)
+{
+    FileInfo ours = fs_info(path), theirs = fs_info(source);
+    if (ours.kind == FILE_REGULAR && ours.size == theirs.size && ours.modified == theirs.modified)
+        return NULL;
+    fs_remove(path);
+    return fs_link(source, path) ? fs_copy(arena, source, path) : NULL;
+}
+
 static const char *make(Arena *arena, const Entry *entry, const char *path)
 {
     const char *source = entry->source;
@@ -197,6 +208,8 @@ static const char *make(Arena *arena, const Entry *entry, const char *path)
         fs_remove(path);
         return fs_link(source, path);
     case ENTRY_COPY:
+        if (entry->is_dll)
+            return make_dll(arena, source, path);
         return is_copy_of(path, source) ? NULL : fs_copy(arena, source, path);
     case ENTRY_TEXT:
         return fs_update(arena, path, source, strlen(source));
@@ -244,8 +257,13 @@ static Entries with_copies_for_links(const Root *root, Entries entries)
 {
     Entries possible = {0};
     LIST_EACH (const Entry, entry, entries) {
-        if (entry->kind != ENTRY_LINK ||
-            (fs_info(entry->source).kind == FILE_FOLDER && can_link_to(root, entry->source)))
+        if (entry->is_dll && is_present(root, entry->name) && !is_ours(root, entry->name))
+            continue;
+        if (entry->is_dll)
+            LIST_PUSH(root->arena, &possible,
+                      (Entry){ENTRY_COPY, entry->name, entry->source, .is_dll = true});
+        else if (entry->kind != ENTRY_LINK ||
+                 (fs_info(entry->source).kind == FILE_FOLDER && can_link_to(root, entry->source)))
             LIST_PUSH(root->arena, &possible, *entry);
         else
             add_copies(root, &possible, entry->name, entry->source);
@@ -260,9 +278,10 @@ bool manifest_apply(Invocation *invocation, const char *path, Entries entries)
         !is_free_or_a_root(&root))
         return false;
     int lock = fs_lock(place(&root, LOCK_NAME));
-    if (invocation->env.platform == PLATFORM_WINDOWS)
+    bool is_read = read_list(&root);
+    if (is_read && invocation->env.platform == PLATFORM_WINDOWS)
         entries = with_copies_for_links(&root, entries);
-    bool is_filled = read_list(&root) && has_room_for(&root, entries) && replace(&root, entries);
+    bool is_filled = is_read && has_room_for(&root, entries) && replace(&root, entries);
     fs_unlock(lock);
     return is_filled;
 }

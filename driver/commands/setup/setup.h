@@ -9,6 +9,7 @@ typedef struct {
     EntryKind kind;
     const char *name;   // from the root, with forward slashes: "bin/nvcc"
     const char *source; // the path to link to or copy, or the text
+    bool is_dll;        // a large copy, which gives way to a file that the user put there
 } Entry;
 
 // A folder comes before what it holds.
