@@ -11,6 +11,10 @@
 // Every cuBLAS prototype carries this macro.
 #undef CUBLASWINAPI
 #define CUBLASWINAPI __host__ __device__
+#ifdef _MSC_VER
+// Two of them have it after a *, where a __declspec is ignored. They are __device__ without it.
+#pragma nv_diag_suppress 860
+#endif
 
 // On a full GPU, a wait for child kernels fails if none has finished for this long.
 extern __device__ unsigned nvccw_child_wait_ms;

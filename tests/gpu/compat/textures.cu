@@ -125,8 +125,8 @@ static void test_linear_memory()
     EXPECT(at(LINE, 1), 518);
     OK(cudaUnbindTexture(found));
 
-    OK(cudaBindTexture(0, halves, upload(std::vector<double>{1, M_PI}), 16));
-    EXPECT(at(HALVES, 1), M_PI);
+    OK(cudaBindTexture(0, halves, upload(std::vector<double>{1, 1.0 / 3}), 16));
+    EXPECT(at(HALVES, 1), 1.0 / 3);
     OK(cudaBindTexture(0, sound, upload(std::vector<short>{0, -32767})));
     EXPECT(at(SOUND, 1), -1);
     OK(cudaBindTexture(0, never_read, data));

@@ -24,12 +24,21 @@
 /* clang-format on */
 #define NVCCW_HAS_DEVICE_FIELDS
 
+#ifdef _MSC_VER
+#pragma warning(push)
+#pragma warning(disable : 4201) /* a structure without a name */
+#endif
+
 #if __has_include("nvccw/toolkit/driver_types.h")
 #include "nvccw/toolkit/driver_types.h"
 #elif defined(_MSC_VER)
 #include <include/driver_types.h>
 #else
 #include_next <driver_types.h>
+#endif
+
+#ifdef _MSC_VER
+#pragma warning(pop)
 #endif
 
 #undef cudaDeviceProp
