@@ -3,7 +3,10 @@
 #include "diag/topics.h"
 #include "engine/long_command.h"
 #include "facts/toolkit/probe.h"
+#include "rules/cublas/coff.h"
 #include "rules/rule.h"
+
+#include <string.h>
 
 static bool names_pipe(const Cmdline *line, OptionId option)
 {
@@ -97,6 +100,40 @@ static void remove_files(StrList files)
         fs_remove(*file);
 }
 
+// `step` is as COFF_MERGE_STEP describes. Returns why it failed, or NULL.
+static const char *merge_objects(Arena *arena, StrList step)
+{
+    enum { OUTPUT = 1, OBJECT, DEVICE_LINK, LIBRARIES, LARGEST = INT32_MAX };
+    if (step.count <= DEVICE_LINK)
+        return fs_copy(arena, step.items[OBJECT], step.items[OUTPUT]);
+    Buffers libraries = {0};
+    Buffer object, link, library, merged = {0};
+    for (size_t i = LIBRARIES; i < step.count; i++)
+        if (!fs_read(arena, step.items[i], LARGEST, &library))
+            LIST_PUSH(arena, &libraries, library);
+    const char *failure = fs_read(arena, step.items[OBJECT], LARGEST, &object);
+    if (!failure)
+        failure = fs_read(arena, step.items[DEVICE_LINK], LARGEST, &link);
+    if (!failure)
+        failure = coff_merge(arena, object, link, libraries, &merged);
+    return failure ? failure : fs_write(arena, step.items[OUTPUT], merged.items, merged.count);
+}
+
+static Exit run_step(const Planner *planner, Attempt *attempt, StrList step)
+{
+    Arena *arena = attempt->plan.arena;
+    if (!str_equal(step.items[0], COFF_MERGE_STEP))
+        return run(planner, attempt, planner_side_command(&attempt->plan, step));
+    const char *failure = merge_objects(arena, step);
+    if (!failure)
+        return (Exit){0};
+    // As a tool's output, so that the rules see it, and it is hidden if a retry succeeds.
+    const char *line =
+        str_format(arena, "nvccw: " COFF_MERGE_FAILURE " %s: %s\n", step.items[1], failure);
+    relay_receive(&attempt->relay, STREAM_ERR, line, strlen(line));
+    return exit_failure;
+}
+
 static Exit run_all_steps(const Planner *planner, Attempt *attempt)
 {
     const Plan *plan = &attempt->plan;
@@ -107,7 +144,7 @@ static Exit run_all_steps(const Planner *planner, Attempt *attempt)
     bool has_compiled = exit_is_success(exit);
     LIST_EACH (const StrList, step, plan->post.steps)
         if (exit_is_success(exit))
-            exit = run(planner, attempt, planner_side_command(plan, *step));
+            exit = run_step(planner, attempt, *step);
     remove_files(plan->post.scratch);
     if (has_compiled && !exit_is_success(exit))
         remove_files(plan->post.outputs);

@@ -204,6 +204,26 @@ def test_a_call_into_another_file_is_explained(cuda_13):
     assert "compile both files with -dc" in cuda_13.nvccw(ARCH, "-c", "k.cu").fails().said
 
 
+def test_a_static_library_links_without_nvcc(cuda_13):
+    cuda_13.write("k.cu", CREATE.replace("return 0", "int h(); return h()"))
+    cuda_13.write("h.cpp", "int h() { return 0; }")
+    said = cuda_13.assert_repaired("NW401", ARCH, "-lib", "k.cu", "h.cpp", "-o", "k.a").said
+    assert "warning" not in said and sorted(os.listdir(cuda_13.path)) == ["h.cpp", "k.a", "k.cu"]
+    host_link(cuda_13, "k.a").succeeds()
+    cuda_13.run("./app").succeeds()
+
+
+@pytest.mark.slow
+def test_a_static_library_with_calls_between_its_files_stays_relocatable(cuda_13):
+    cuda_13.write("f.cu", "__device__ void f() {}")
+    cuda_13.write(
+        "k.cu", "__device__ void f();\n" + CREATE.replace("(&handle);", "(&handle); f();")
+    )
+    result = cuda_13.nvccw(ARCH, "-lib", "k.cu", "f.cu", "-o", "k.a").succeeds()
+    assert "now needs a device link" in result.said and "error" not in result.err
+    cuda_13.nvccw(ARCH, "k.a", "-o", "app").succeeds()
+
+
 def test_a_link_that_only_names_the_library(cuda_13):
     cuda_13.write("main.c", "int main(void) { return 0; }")
     cuda_13.run("gcc", "-c", "main.c").succeeds()

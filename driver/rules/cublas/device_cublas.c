@@ -90,8 +90,9 @@ static bool complete_compile(Plan *plan)
         complete_module(plan, is_cubin ? ".cubin" : ".fatbin");
         return true;
     }
-    if ((cmdline_has(line, OPTION_COMPILE) || cmdline_has(line, OPTION_DEVICE_W)) &&
-        cublas_complete_objects(plan))
+    bool makes_objects = cmdline_has(line, OPTION_COMPILE) || cmdline_has(line, OPTION_DEVICE_W) ||
+                         cmdline_has(line, OPTION_LIB);
+    if (makes_objects && cublas_complete_objects(plan))
         return true;
     plan_warn(plan, "the output now needs a device link with cublas_device and cudadevrt",
               "link with nvccw, or add a -dlink step; in CMake, set CUDA_SEPARABLE_COMPILATION; in "

@@ -23,6 +23,19 @@ static void warn_of_uncounted_launch(Plan *plan, const char *object)
     plan_warn(plan, cause, "compile its source with -D" CUBLAS_REQUEST);
 }
 
+// A link gets no -D, so it cannot tell whether the user's compiles overrode the STL's check.
+static StrList msvc_overrides(const Plan *plan)
+{
+    StrList words = {0};
+    if (plan->env.platform != PLATFORM_WINDOWS)
+        return words;
+    strlist_push(plan->arena, &words, "-D" STL_OVERRIDE);
+    if (plan->facts->host.msvc.overrides_toolkit_check &&
+        !cmdline_has(&plan->line, OPTION_ALLOW_UNSUPPORTED_COMPILER))
+        strlist_push(plan->arena, &words, "-D__NV_NO_HOST_COMPILER_CHECK");
+    return words;
+}
+
 static const char *use_our_library(Plan *plan)
 {
     Arena *arena = plan->arena;
@@ -32,6 +45,7 @@ static const char *use_our_library(Plan *plan)
                         str_format(arena, "-maxrregcount=%d", CUBLAS_REGISTERS)));
     if (plan->facts->sources.cublas_headers)
         strlist_extend(arena, &args, STRS("-I", plan->facts->sources.cublas_headers));
+    strlist_extend(arena, &args, msvc_overrides(plan));
     const char *uncounted = find_uncounted_launch(plan);
     if (uncounted) {
         warn_of_uncounted_launch(plan, uncounted);

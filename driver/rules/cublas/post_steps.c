@@ -3,12 +3,31 @@
 #include "rules/cublas/cublas.h"
 
 #include "cmdline/host_flags.h"
+#include "rules/cublas/coff.h"
 
 #include <string.h>
 
-static const char *scratch(Plan *plan, const char *output, const char *suffix)
+static bool is_windows(const Plan *plan)
 {
-    const char *path = str_format(plan->arena, "%s.nvccw-%s", output, suffix);
+    return plan->env.platform == PLATFORM_WINDOWS;
+}
+
+static const char *object_suffix(const Plan *plan)
+{
+    return is_windows(plan) ? ".obj" : ".o";
+}
+
+// What -c calls the object of a source, without a folder.
+static const char *object_name(const Plan *plan, const char *source)
+{
+    const char *name = path_name(plan->env.platform, source), *dot = strrchr(name, '.');
+    int length = (int)(dot ? (size_t)(dot - name) : strlen(name));
+    return str_format(plan->arena, "%.*s%s", length, name, object_suffix(plan));
+}
+
+static const char *scratch(Plan *plan, const char *output, const char *role)
+{
+    const char *path = str_format(plan->arena, "%s.nvccw-%s%s", output, role, object_suffix(plan));
     strlist_push(plan->arena, &plan->post.scratch, path);
     return path;
 }
@@ -60,17 +79,46 @@ static void hide_device_link(Plan *plan, const char *object, const char *output)
                   "--rename-section=__nv_module_id=.nvccw_module_id", object, output));
 }
 
-static void complete_object(Plan *plan, const char *object, const char *output, StrList library)
+static void merge_elf(Plan *plan, const char *object, const char *linked, StrList library,
+                      const char *output)
 {
-    const char *linked = scratch(plan, output, "link.o"), *extras = scratch(plan, output, "lib.o"),
-               *merged = scratch(plan, output, "all.o");
-    bool is_debug = cmdline_has(&plan->line, OPTION_DEVICE_DEBUG);
-    add_nvcc_step(plan, is_debug ? STRS("-dlink", "-G", object) : STRS("-dlink", object), library,
-                  linked);
+    const char *extras = scratch(plan, output, "lib"), *merged = scratch(plan, output, "all");
     // The final link keeps one section group of each name, hidden or not, so the library's go.
     merge(plan, STRS("-Xlinker", "--force-group-allocation", linked), library, extras);
     merge(plan, STRS(object, extras), (StrList){0}, merged);
     hide_device_link(plan, merged, output);
+}
+
+static const char *our_archive(const Plan *plan)
+{
+    return plan->libraries.items[plan->libraries.count - 1].path;
+}
+
+static void merge_coff(Plan *plan, const char *object, const char *linked, const char *output)
+{
+    Arena *arena = plan->arena;
+    StrList step = {0};
+    strlist_extend(arena, &step, STRS(COFF_MERGE_STEP, output, object, linked, our_archive(plan)));
+    const Toolkit *toolkit = &plan->facts->toolkit;
+    const char *bin =
+        toolkit->bin ? toolkit->bin : path_parent(arena, PLATFORM_WINDOWS, toolkit->nvcc);
+    const char *root = path_parent(arena, PLATFORM_WINDOWS, bin);
+    StrList folders = STRS("lib\\x64", "lib\\arm64", "lib"); // the last is conda's
+    LIST_EACH (const char *, folder, folders)
+        strlist_push(arena, &step, str_format(arena, "%s\\%s\\cudadevrt.lib", root, *folder));
+    add_step(plan, step);
+}
+
+static void complete_object(Plan *plan, const char *object, const char *output, StrList library)
+{
+    const char *linked = scratch(plan, output, "link");
+    bool is_debug = cmdline_has(&plan->line, OPTION_DEVICE_DEBUG);
+    add_nvcc_step(plan, is_debug ? STRS("-dlink", "-G", object) : STRS("-dlink", object), library,
+                  linked);
+    if (is_windows(plan))
+        merge_coff(plan, object, linked, output);
+    else
+        merge_elf(plan, object, linked, library, output);
     strlist_push(plan->arena, &plan->post.outputs, output);
 }
 
@@ -85,7 +133,7 @@ static void keep_dependency_names(Plan *plan, const char *output)
 {
     Arena *arena = plan->arena;
     Cmdline *line = &plan->line;
-    const char *name = path_name(PLATFORM_POSIX, output), *dot = strrchr(name, '.');
+    const char *name = path_name(plan->env.platform, output), *dot = strrchr(name, '.');
     const char *stem = dot ? str_slice(arena, output, (size_t)(dot - output)) : output;
     if (!cmdline_has(line, OPTION_DEPENDENCY_OUTPUT))
         cmdline_add(arena, line, STRS("-MF", str_format(arena, "%s.d", stem)));
@@ -98,60 +146,136 @@ static void keep_dependency_names(Plan *plan, const char *output)
 // nvccw is killed.
 static void complete_one_object(Plan *plan, const char *source, StrList library)
 {
-    const char *output = job_output(plan->arena, &plan->line, source, ".o");
-    const char *object = scratch(plan, output, "own.o");
+    const char *output = job_output(plan->arena, &plan->line, source, object_suffix(plan));
+    const char *object = scratch(plan, output, "own");
     if (writes_dependencies(&plan->line))
         keep_dependency_names(plan, output);
     cmdline_set(plan->arena, &plan->line, OPTION_OUTPUT_FILE, "-o", object);
     complete_object(plan, object, output, library);
 }
 
-// Several sources can have no -o, so their objects get another folder. Dependency files would
-// follow them there, and name it.
+// Several sources can have no -o, so their objects get another folder.
+static const char *use_scratch_folder(Plan *plan, const char *folder)
+{
+    strlist_push(plan->arena, &plan->folders, folder);
+    cmdline_set(plan->arena, &plan->line, OPTION_OUTPUT_DIRECTORY, "-odir", folder);
+    return folder;
+}
+
+static const char *scratch_object(Plan *plan, const char *folder, const char *source)
+{
+    const char *object =
+        path_join(plan->arena, plan->env.platform, folder, object_name(plan, source));
+    strlist_push(plan->arena, &plan->post.scratch, object);
+    return object;
+}
+
 static void complete_several_objects(Plan *plan, StrList library)
 {
     Arena *arena = plan->arena;
     Cmdline *line = &plan->line;
-    const char *folder = NULL;
-    if (!writes_dependencies(line)) {
-        folder = job_output(arena, line, line->first[OPTION_INPUT]->value, ".nvccw");
-        strlist_push(arena, &plan->folders, folder);
-        cmdline_set(arena, line, OPTION_OUTPUT_DIRECTORY, "-odir", folder);
-    }
+    const char *folder = NULL, *first = line->first[OPTION_INPUT]->value;
+    if (!writes_dependencies(line)) // they would follow the objects, and name the folder
+        folder = use_scratch_folder(plan, job_output(arena, line, first, ".nvccw"));
     CMDLINE_EACH (input, line, OPTION_INPUT) {
-        const char *output = job_output(arena, line, input->value, ".o"), *object = output;
-        if (folder) {
-            object = path_join(arena, PLATFORM_POSIX, folder, path_name(PLATFORM_POSIX, output));
-            strlist_push(arena, &plan->post.scratch, object);
-        }
+        const char *output = job_output(arena, line, input->value, object_suffix(plan));
+        const char *object = folder ? scratch_object(plan, folder, input->value) : output;
         if (job_language(line, input) == LANGUAGE_CUDA)
             complete_object(plan, object, output, library);
         else if (folder && job_language(line, input) == LANGUAGE_HOST)
-            add_step(plan, STRS(objcopy(plan), object, output));
+            add_step(plan, is_windows(plan) ? STRS(COFF_MERGE_STEP, output, object)
+                                            : STRS(objcopy(plan), object, output));
     }
     if (folder)
         strlist_push(arena, &plan->post.scratch, folder);
 }
 
+// -lib becomes -c, and the last step makes the archive.
+static void complete_archive(Plan *plan, StrList library)
+{
+    Arena *arena = plan->arena;
+    Cmdline *line = &plan->line;
+    const char *output = job_output(arena, line, "a", is_windows(plan) ? ".lib" : ".a");
+    const char *folder = use_scratch_folder(plan, str_format(arena, "%s.nvccw", output));
+    StrList members = {0};
+    LIST_EACH (Arg, arg, line->args) {
+        Language language = job_language(line, arg);
+        if (language != LANGUAGE_NONE) {
+            const char *object = scratch_object(plan, folder, arg->value);
+            if (language == LANGUAGE_CUDA)
+                complete_object(plan, object, object, library);
+            strlist_push(arena, &members, object);
+        } else if (arg->option == OPTION_INPUT || arg->option == OPTION_ARCHIVE_OPTIONS) {
+            for (size_t i = 0; i < arg->word_count; i++)
+                strlist_push(arena, &members, arg->words[i].text);
+            cmdline_remove(arena, line, arg);
+        } else if (arg->option == OPTION_LIB) {
+            cmdline_replace(arena, line, arg, STRS("-c"));
+        } else if (arg->option == OPTION_OUTPUT_FILE) {
+            cmdline_remove(arena, line, arg);
+        }
+    }
+    add_nvcc_step(plan, STRS("-lib"), members, output);
+    strlist_push(arena, &plan->post.scratch, folder);
+}
+
+// Whether -c into one folder gives each source of a -lib an object of its own, and nothing else.
+static bool can_split_archive(const Plan *plan)
+{
+    StrList names = {0};
+    CMDLINE_EACH (input, &plan->line, OPTION_INPUT) {
+        const char *name = str_lower(plan->arena, object_name(plan, input->value));
+        if (job_language(&plan->line, input) == LANGUAGE_NONE
+                ? !str_matches_any(input->value, "*.o *.obj *.a *.lib")
+                : !strlist_add_once(plan->arena, &names, name))
+            return false;
+    }
+    return !writes_dependencies(&plan->line);
+}
+
+// The command has no link of its own, so these errors are from the steps. A later device link may
+// still succeed, since it has the program's other objects; but not without a cuBLAS routine.
+static bool have_steps_failed(const Plan *plan)
+{
+    LIST_EACH (const Message, message, plan->output)
+        if (cublas_undefined_routine(plan->arena, message))
+            return false;
+    return plan_printed(plan, "nvlink*error*\nnvlink*fatal*\n*" COFF_MERGE_FAILURE "*");
+}
+
+static bool can_complete(const Plan *plan)
+{
+    bool is_archive = cmdline_has(&plan->line, OPTION_LIB);
+    if (cublas_provider(plan->facts) != PROVIDER_NVCCW || (is_archive && !can_split_archive(plan)))
+        return false;
+    // Under /guard:cf, the object's table of indirect call targets would lack the library's.
+    if (is_windows(plan) && host_flags_have(plan->arena, &plan->line, &plan->env, "/guard:cf"))
+        return false;
+    return !((is_archive || is_windows(plan)) && have_steps_failed(plan));
+}
+
 static bool discards_output(const Plan *plan)
 {
-    const Arg *output = cmdline_last(&plan->line, OPTION_OUTPUT_FILE);
+    const char *output = cmdline_value(&plan->line, OPTION_OUTPUT_FILE);
     return plan->job.is_dry_run || plan->job.writes_stdout ||
-           (output && str_equal(output->value, "/dev/null"));
+           (output && str_matches_any(output, is_windows(plan) ? "NUL nul" : "/dev/null"));
 }
 
 bool cublas_complete_objects(Plan *plan)
 {
     if (discards_output(plan))
         return true;
-    if (cublas_provider(plan->facts) != PROVIDER_NVCCW || plan->env.platform != PLATFORM_POSIX)
+    if (!can_complete(plan))
         return false;
     StrList library = cublas_library_words(plan);
     // The steps need machine code.
-    if (host_flags_have(plan->arena, &plan->line, &plan->env, "-flto*"))
-        cmdline_add(plan->arena, &plan->line, STRS("-Xcompiler", "-fno-lto"));
+    if (host_flags_have(plan->arena, &plan->line, &plan->env, is_windows(plan) ? "/GL" : "-flto*"))
+        cmdline_add(plan->arena, &plan->line,
+                    STRS("-Xcompiler", is_windows(plan) ? "/GL-" : "-fno-lto"));
     const Arg *first = plan->line.first[OPTION_INPUT];
-    if (first->next)
+    if (cmdline_has(&plan->line, OPTION_LIB))
+        complete_archive(plan, library);
+    else if (first->next)
         complete_several_objects(plan, library);
     else
         complete_one_object(plan, first->value, library);
@@ -164,15 +288,12 @@ bool cublas_complete_device_link(Plan *plan, StrList library)
         return true;
     if (cublas_provider(plan->facts) != PROVIDER_NVCCW)
         return false;
-    bool is_windows = plan->env.platform == PLATFORM_WINDOWS;
-    const char *output =
-        job_output(plan->arena, &plan->line, "a_dlink", is_windows ? ".obj" : ".o");
-    const char *linked = scratch(plan, output, is_windows ? "link.obj" : "link.o");
+    const char *output = job_output(plan->arena, &plan->line, "a_dlink", object_suffix(plan));
+    const char *linked = scratch(plan, output, "link");
     cmdline_set(plan->arena, &plan->line, OPTION_OUTPUT_FILE, "-o", linked);
     // link.exe has no -r, but it goes by a file's contents, so a library may be called .obj.
-    const char *archive = plan->libraries.items[plan->libraries.count - 1].path;
-    if (is_windows)
-        add_nvcc_step(plan, STRS("-lib", linked), STRS(archive), output);
+    if (is_windows(plan))
+        add_nvcc_step(plan, STRS("-lib", linked), STRS(our_archive(plan)), output);
     else
         merge(plan, STRS(linked), library, output);
     strlist_push(plan->arena, &plan->post.outputs, output);

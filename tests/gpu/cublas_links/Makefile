@@ -10,8 +10,8 @@ CUDA = $(NVCC) $(NVCCFLAGS) -Xcompiler -fPIC
 RUNTIME = -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib -lcudart_static -ldl -lrt -pthread
 WHOLE := $(BUILD)/dot.whole.o $(BUILD)/sum.whole.o
 RELOCATABLE := $(BUILD)/dot.rdc.o $(BUILD)/sum.rdc.o
-PROGRAMS := whole_by_host whole_by_nvcc whole_shared mixed relocatable old_line archive \
-    device_link_by_host device_link_by_nvcc uncounted_launch
+PROGRAMS := whole_by_host whole_by_nvcc whole_shared whole_archive mixed relocatable old_line \
+    archive device_link_by_host device_link_by_nvcc uncounted_launch
 
 .PHONY: all run
 .DELETE_ON_ERROR:
@@ -36,6 +36,8 @@ $(BUILD)/device_link.o: $(RELOCATABLE)
 	$(CUDA) -dlink $^ -o $@
 $(BUILD)/libparts.a: $(RELOCATABLE)
 	$(CUDA) -lib $^ -o $@
+$(BUILD)/libsources.a: dot.cu sum.cu parts.h | $(BUILD)
+	$(CUDA) -lib dot.cu sum.cu -o $@
 $(BUILD)/libwhole.so: $(WHOLE)
 	$(CXX) -shared $^ $(RUNTIME) -o $@
 
@@ -45,6 +47,8 @@ $(BUILD)/whole_by_nvcc: $(BUILD)/main.o $(WHOLE)
 	$(CUDA) $^ -o $@
 $(BUILD)/whole_shared: $(BUILD)/main.o $(BUILD)/libwhole.so
 	$(CXX) $< -L$(BUILD) -lwhole -Wl,-rpath,'$$ORIGIN' $(RUNTIME) -o $@
+$(BUILD)/whole_archive: $(BUILD)/main.o $(BUILD)/libsources.a
+	$(CXX) $^ $(RUNTIME) -o $@
 $(BUILD)/mixed: $(BUILD)/main.o $(BUILD)/dot.whole.o $(BUILD)/sum.rdc.o
 	$(CUDA) $^ -o $@
 $(BUILD)/relocatable: $(BUILD)/main.o $(RELOCATABLE)
