@@ -158,18 +158,35 @@ bool attempt_has_failed(const Attempt *attempt)
            !exit.start_failure && !attempt->has_started_program;
 }
 
-void attempt_discard_output(const Attempt *attempt)
+#define SET_ASIDE "%s.nvccw-unchecked"
+
+// So that make finds no wrong object if nvccw is killed while it checks this one.
+static void set_outputs_aside(Attempt *attempt)
 {
+    Arena *arena = attempt->plan.arena;
     const Cmdline *line = &attempt->plan.line;
     if (!cmdline_has(line, OPTION_OUTPUT_FILE) && !cmdline_has(line, OPTION_COMPILE) &&
         !cmdline_has(line, OPTION_DEVICE_C))
         return;
     CMDLINE_EACH (input, line, OPTION_INPUT) {
-        const char *path = job_output(attempt->plan.arena, line, input->value,
+        const char *path = job_output(arena, line, input->value,
                                       line->platform == PLATFORM_WINDOWS ? ".obj" : ".o");
-        if (fs_info(path).kind == FILE_REGULAR && !fs_is_link(path))
-            fs_remove(path);
+        if (fs_info(path).kind == FILE_REGULAR && !fs_is_link(path) &&
+            !fs_rename(path, str_format(arena, SET_ASIDE, path)))
+            strlist_push(arena, &attempt->set_aside, path);
     }
+}
+
+void attempt_settle_outputs(Attempt *attempt, bool are_right)
+{
+    LIST_EACH (const char *, path, attempt->set_aside) {
+        const char *aside = str_format(attempt->plan.arena, SET_ASIDE, *path);
+        if (are_right)
+            fs_rename(aside, *path);
+        else
+            fs_remove(aside);
+    }
+    attempt->set_aside.count = 0;
 }
 
 static Attempt *run_with_relay(const Planner *planner, const Plan *plan, Relay relay)
@@ -225,6 +242,8 @@ Attempt *attempt_run(const Planner *planner, const Plan *plan, const Output *sho
     if (exit_is_success(attempt->exit)) {
         if (plan->job.has_cuda_source)
             attempt->output = rules_doubts(plan->arena, relay_output(&attempt->relay));
+        if (attempt_has_failed(attempt))
+            set_outputs_aside(attempt);
         return attempt;
     }
     if (!language || !can_retry || !attempt->output.count || is_english(attempt->output, language))

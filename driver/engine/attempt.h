@@ -11,7 +11,10 @@ typedef struct {
     Exit exit;
     // Of one that failed; in English, where that can be had. Of one that passed, see rules_doubts.
     Output output;
+    bool is_wrong;       // it has led to a repair, so it cannot be the result
     bool is_unexplained; // its errors led to no new repair
+    StrList
+        set_aside; // the files of one that may have passed wrongly, which have another name for now
     // With --run.
     const char *program_stamps; // of the files that the program may be linked to, beforehand
     bool has_started_program;
@@ -25,7 +28,7 @@ Attempt *attempt_run(const Planner *planner, const Plan *plan, const Output *sho
 Attempt *attempt_as_written(const Planner *planner, const Plan *plan);
 // Whether it failed in a way that a repair or advice could help with, or may have passed wrongly.
 bool attempt_has_failed(const Attempt *attempt);
-// Removes the files of one that passed wrongly, so that no build tool trusts them.
-void attempt_discard_output(const Attempt *attempt);
+// Puts back or removes the files that were set aside.
+void attempt_settle_outputs(Attempt *attempt, bool are_right);
 // Why a second run would not be the same as a first, as a sentence; NULL if it would.
 const char *attempt_obstacle(const Plan *plan);

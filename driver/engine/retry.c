@@ -3,6 +3,7 @@
 #include "diag/topics.h"
 #include "engine/attempt.h"
 #include "engine/shims.h"
+#include "facts/toolkit/probe.h"
 #include "rules/rule.h"
 
 enum { MOST_ATTEMPTS = 8 }; // docs/limits.md states it
@@ -200,10 +201,9 @@ static Outcome finish(const Retry *retry, Attempt *attempt, Diagnostics advice)
     if (!invocation->is_silent)
         relay_release(&attempt->relay);
     invocation_report(invocation, advice);
-    if (exit_is_success(attempt->exit) && diagnostics_have_error(advice)) {
-        attempt_discard_output(attempt);
+    if (exit_is_success(attempt->exit) && (diagnostics_have_error(advice) || attempt->is_wrong))
         attempt->exit = exit_failure;
-    }
+    attempt_settle_outputs(attempt, exit_is_success(attempt->exit));
     if (attempt->relay.has_failed_write && attempt->plan.job.writes_stdout &&
         exit_is_success(attempt->exit))
         attempt->exit = invocation_fail(invocation, &topics[TOPIC_WRITE_FAILED],
@@ -231,6 +231,9 @@ Outcome retry_run(Planner *planner)
     Invocation *invocation = planner->invocation;
     Retry retry = {planner, invocation->arena};
     Plan plan = plan_next(&retry);
+    const char *source = cmdline_value(&plan.line, OPTION_INPUT);
+    if (source)
+        build_folder_record(&planner->prober, &planner->toolkit, source);
     Attempt *final = attempt_as_written(planner, &plan);
     if (final)
         return finish(&retry, final, (Diagnostics){0});
@@ -245,8 +248,8 @@ Outcome retry_run(Planner *planner)
         plan = plan_next(&retry);
         bool is_new = is_refusal(&plan) || is_untried(&retry, &plan);
         if (is_new && !is_refusal(&plan) && !obstacle(&retry)) {
-            if (exit_is_success(last->exit))
-                attempt_discard_output(last);
+            last->is_wrong = true;
+            attempt_settle_outputs(last, false);
             errors = prepare(&retry, &plan);
             if (errors.count)
                 return finish(&retry, last, errors);

@@ -45,7 +45,8 @@ void cache_trim(Arena *arena, Platform platform, const char *folder, size_t most
 
 // An entry is a hash of the rest, a line "STAMP PATH" for each file, perhaps a line "until TIME",
 // an empty line and the text.
-static const char *read_entry(Arena *arena, const char *path)
+// Even a call that bypasses the cache takes an entry with a time limit, or it would hang again.
+static const char *read_entry(Arena *arena, const char *path, bool bypasses_cache)
 {
     Buffer contents = {0};
     if (!fs_info(path).is_trusted || fs_read(arena, path, LARGEST_ENTRY, &contents) ||
@@ -54,7 +55,9 @@ static const char *read_entry(Arena *arena, const char *path)
     const char *rest = contents.items + HASH_DIGITS;
     if (!str_starts_with(contents.items, str_hash(arena, rest)))
         return NULL;
+    bool is_usable = !bypasses_cache;
     while (rest && *rest != '\n') {
+        is_usable |= str_starts_with(rest, "until ");
         const char *line = str_until(arena, rest, "\n"), *file = str_after(line, " ");
         if (!file || (str_starts_with(line, "until ")
                           ? strtoll(file, NULL, 10) < time(NULL)
@@ -62,7 +65,7 @@ static const char *read_entry(Arena *arena, const char *path)
             return NULL;
         rest = str_after(rest, "\n");
     }
-    return rest ? rest + 1 : NULL;
+    return rest && is_usable ? rest + 1 : NULL;
 }
 
 static void add_stamps(Arena *arena, Buffer *stamps, StrList files)
@@ -102,7 +105,7 @@ const char *cache_get(const Prober *prober, const char *key, StrList files, Cach
         return compute ? make_entry(prober, NULL, files, compute, context) : NULL;
     const char *folder = path_join(arena, platform, prober->cache_folder, "probes");
     const char *path = path_join(arena, platform, folder, str_hash(arena, key));
-    const char *text = prober->bypass_cache ? NULL : read_entry(arena, path);
+    const char *text = read_entry(arena, path, prober->bypass_cache);
     if (text || !compute)
         return text;
     if (prober->is_read_only || fs_make_folders(arena, folder) || cache_is_foreign(folder))
@@ -112,7 +115,7 @@ const char *cache_get(const Prober *prober, const char *key, StrList files, Cach
     if (prober->bypass_cache)
         return make_entry(prober, path, files, compute, context);
     int lock = fs_lock(str_format(arena, "%s.lock", path));
-    if (!(text = read_entry(arena, path)))
+    if (!(text = read_entry(arena, path, false)))
         text = make_entry(prober, path, files, compute, context);
     fs_unlock(lock);
     return text;

@@ -46,11 +46,21 @@ def test_a_cmake_folder_keeps_its_toolkit_or_stops(project):
 
 
 def test_a_toolkit_that_is_gone_stops_the_build(project):
-    record = "build/CMakeFiles/*/CMakeCUDACompiler.cmake"
+    record = "build/CMakeFiles/*/CMakeCUDACompiler.cmake build/CMakeFiles/*/*/nvccw-toolkit-1.txt"
     project.run(*CONFIGURE, env=first_on_path(lab.toolkit("12.4"))).succeeds()
     project.run("sh", "-c", f"sed -i 's/12[.]4/12.7/g' {record}").succeeds()
     said = project.run(*BUILD, env=first_on_path(lab.toolkit("13.2"))).fails().said
     assert "error NW009" in said and "CUDA 12.7, which was not found" in said
+
+
+def test_a_folder_keeps_a_sites_script_or_without_a_record_its_toolkit(project):
+    script = f'#!/bin/sh\nexec {lab.toolkit("12.4")} -DSITE "$@"\n'
+    site = project.write(project.base / "site/nvcc", script, executable=True)
+    project.run(*CONFIGURE, env=first_on_path(site)).succeeds()
+    options = {"cwd": "build", "env": first_on_path(lab.toolkit("13.2"))}
+    assert str(site) in project.nvccw("explain", "-V", **options).out
+    next(project.path.glob("build/CMakeFiles/*/*/nvccw-toolkit-1.txt")).unlink()
+    assert "12.4" in project.nvccw("-V", **options).out
 
 
 def test_libraries_of_another_toolkit_draw_a_warning(project):
@@ -74,10 +84,9 @@ def test_a_meson_folder_keeps_its_toolkit(project):
     project.run(
         "meson", "setup", "--native-file=native.ini", "build", env=first_on_path(old)
     ).succeeds()
-    assert "error NW009" in project.run("ninja", "-Cbuild", env=first_on_path(new)).fails().out
-    both = {"PATH": f"{new.parent}:{old.parent}:/usr/bin:/bin"}
-    assert "12.4" in project.nvccw("-V", cwd="build", env=both).succeeds().out
-    project.run("ninja", "-Cbuild", env=both).succeeds()
+    assert "error NW009" in project.run("ninja", "-Cbuild", env={"NVCCW_NVCC": new}).fails().out
+    assert "12.4" in project.nvccw("-V", cwd="build", env=first_on_path(new)).succeeds().out
+    project.run("ninja", "-Cbuild", env=first_on_path(new)).succeeds()
 
 
 def test_a_probe_gets_repairs_of_flags_but_no_removed_api(project):

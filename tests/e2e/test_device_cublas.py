@@ -136,6 +136,7 @@ IN_KERNEL = "__global__ void kernel() {{ {} }}\n"
     ("source", "flags"),
     [
         (HELPER + IN_KERNEL.format("solve();"), ["-w"]),
+        (HELPER + IN_KERNEL.format("\n#ifdef __CUDACC_RDC__\nsolve();\n#endif\n"), []),
         (HELPER + "#define RUN solve()\n" + IN_KERNEL.format("RUN;"), []),
         ('#define H "helper.h"\n#include H\n' + IN_KERNEL.format("solve();"), []),
     ],

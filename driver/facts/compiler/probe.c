@@ -192,7 +192,9 @@ static void probe_gcc(const Prober *prober, const Facts *facts, const char *pref
     if (!wants_candidates &&
         (current->verdict == VERDICT_ACCEPTED || current->verdict == VERDICT_UNKNOWN))
         return;
-    host->candidates = host_preferred(prober, facts, preference);
+    Prober uncached = *prober; // CXX is often a wrapper, such as mpicxx
+    uncached.bypass_cache |= facts->line && job_of(facts->line).has_cuda_source;
+    host->candidates = host_preferred(&uncached, facts, preference);
     if (!choice_best(prober->arena, host))
         gcc_add_installed(prober, &facts->toolkit, &host->candidates);
     if (current->verdict == VERDICT_REJECTED && prober->bypass_cache)

@@ -81,6 +81,7 @@ static void read_body(Scan *scan, Function *function)
         if (!head.is_device || !(is_routine(name->text) || is_wait) || *scan->previous.text == '.')
             continue;
         site = (Site){name, {CALL_POSSIBLE, name->text, scan->tokens->path, token.line}};
+        site.call.is_in_host_device = head.is_host;
         site.call.is_dropped = head.is_host && scan->tokens->is_sure;
         if (is_always_reached && braces == 1 && !parentheses &&
             strchr(";{}=", *scan->previous.text))

@@ -15,7 +15,8 @@ typedef struct {
     Certainty certainty;
     const char *routine, *file;
     int line;
-    bool is_dropped; // in a __host__ __device__ function, where nvcc only warns and leaves it out
+    bool is_in_host_device; // function, where nvcc only warns and leaves the call out
+    bool is_dropped;        // it is in such a function, and the compiler is sure to see it
 } DeviceCall;
 
 // What a command's inputs need of the build.

@@ -5,12 +5,20 @@
 #include "diag/topics.h"
 #include "os/fs.h"
 
+#include <string.h>
+
 enum { LARGEST_RECORD = 16 << 20 };
+
+// Ours, beside the source with which the build system identified the compiler. It has three lines:
+// the paths of nvccw and nvcc, and the toolkit's version. The number is that of this format.
+#define RECORD "nvccw-toolkit-1.txt"
 
 typedef struct {
     const char *path;
     // Each of these is NULL if it was not recorded.
-    const char *compiler, *version, *root;
+    const char *compiler, *version;
+    const char *nvcc;         // as nvccw found it
+    const char *root;         // as CMake did, for a folder without our record
     const char *library_nvcc; // of the toolkit that supplies the libraries
 } BuildFolder;
 
@@ -29,6 +37,29 @@ static const char *field(const Prober *prober, const char *text, const char *mar
 {
     const char *value = text ? str_after(text, marker) : NULL;
     return value ? str_until(prober->arena, value, "\"\r\n") : NULL;
+}
+
+void build_folder_record(const Prober *prober, const Toolkit *toolkit, const char *source)
+{
+    Arena *arena = prober->arena;
+    if (!str_ends_with(source, "CMakeCUDACompilerId.cu") &&
+        !(str_matches_any(source, "*sanity*cuda.cu") &&
+          str_contains(join(prober, prober->env->folder, source), "meson-private")))
+        return;
+    const char *text = str_format(arena, "%s\n%s\n%s.%d\n", prober->env->self, toolkit->nvcc,
+                                  version_text(arena, toolkit->version), toolkit->version.patch);
+    fs_write(arena, join(prober, path_parent(arena, prober->env->platform, source), RECORD), text,
+             strlen(text));
+}
+
+static void read_record(const Prober *prober, const char *place, BuildFolder *folder)
+{
+    StrList lines = str_split(prober->arena, read_text(prober, join(prober, place, RECORD)), "\n");
+    if (lines.count != 3)
+        return;
+    folder->compiler = lines.items[0];
+    folder->nvcc = lines.items[1];
+    folder->version = lines.items[2];
 }
 
 // Each release of CMake has a folder of its own here. While CMake first configures, there is no
@@ -52,6 +83,7 @@ static bool read_cmake(const Prober *prober, BuildFolder *folder)
         return false; // a subfolder of the build, or a try_compile
     if (!major)
         return true;
+    read_record(prober, join(prober, records, "CompilerIdCUDA"), folder);
     const char *text = read_text(prober, join(prober, records, "CMakeCUDACompiler.cmake"));
     folder->compiler = field(prober, text, "set(CMAKE_CUDA_COMPILER \"");
     folder->version = field(prober, text, "set(CMAKE_CUDA_COMPILER_VERSION \"");
@@ -62,18 +94,14 @@ static bool read_cmake(const Prober *prober, BuildFolder *folder)
     return true;
 }
 
+// Meson writes coredata.dat once it has configured.
 static bool read_meson(const Prober *prober, BuildFolder *folder)
 {
-    const char *path = join(prober, folder->path, "meson-info/intro-compilers.json");
-    if (fs_info(path).kind != FILE_REGULAR)
+    const char *files = join(prober, folder->path, "meson-private");
+    if (fs_info(files).kind != FILE_FOLDER)
         return false;
-    const char *text = str_after(read_text(prober, path), "\"cuda\":");
-    const char *list = text ? str_after(text, "\"exelist\":") : NULL;
-    StrList words = str_split(prober->arena, list ? str_until(prober->arena, list, "]") : "", "\"");
-    LIST_EACH (const char *, word, words) // a launcher may come first
-        if (path_is_absolute(prober->env->platform, *word))
-            folder->compiler = *word;
-    folder->version = field(prober, text, "\"version\": \"");
+    if (fs_info(join(prober, files, "coredata.dat")).kind == FILE_REGULAR)
+        read_record(prober, files, folder);
     return true;
 }
 
@@ -109,10 +137,14 @@ static bool find_recorded(const Prober *prober, const BuildFolder *folder, Toolk
     Diagnostics ignored = {0};
     const char *origin = str_format(prober->arena, "the build folder %s", folder->path);
     const char *release = version_text(prober->arena, version_parse(folder->version));
-    return (folder->root && *folder->root &&
-            toolkits_find(prober, (ToolkitRequest){folder->root, .origin = origin}, toolkit,
-                          &ignored)) ||
-           toolkits_find(prober, (ToolkitRequest){NULL, release, origin}, toolkit, &ignored);
+    const ToolkitRequest requests[] = {{folder->nvcc}, {folder->root}, {.release = release}};
+    for (size_t i = 0; i < COUNT_OF(requests); i++) {
+        ToolkitRequest request = {requests[i].nvcc, requests[i].release, origin};
+        if (((request.nvcc && *request.nvcc) || request.release) &&
+            toolkits_find(prober, request, toolkit, &ignored))
+            return true;
+    }
+    return false;
 }
 
 static bool keep_toolkit(const Prober *prober, const BuildFolder *folder, ToolkitRequest request,
@@ -120,6 +152,13 @@ static bool keep_toolkit(const Prober *prober, const BuildFolder *folder, Toolki
 {
     Arena *arena = prober->arena;
     bool is_requested = request.nvcc || request.release;
+    if (!is_requested && folder->nvcc && fs_is_program(folder->nvcc) &&
+        find_recorded(prober, folder, toolkit)) {
+        toolkits_refresh_version(prober, toolkit);
+        // A script that now leads to another release was not upgraded, but redirected.
+        if (!toolkits_is_script(prober, toolkit) || has_release(prober, toolkit, folder->version))
+            return true;
+    }
     bool is_found =
         toolkits_find(prober, request, toolkit, is_requested ? problems : &(Diagnostics){0});
     if (is_requested && !is_found)
@@ -132,6 +171,11 @@ static bool keep_toolkit(const Prober *prober, const BuildFolder *folder, Toolki
 
     Toolkit recorded;
     bool has_recorded = find_recorded(prober, folder, &recorded);
+    if (has_recorded && toolkits_is_script(prober, &recorded) &&
+        !has_release(prober, &recorded, folder->version))
+        has_recorded = find_recorded(
+            prober, &(BuildFolder){folder->path, .version = folder->version, .root = folder->root},
+            &recorded);
     if (has_recorded && is_found && toolkits_are_same(arena, toolkit, &recorded))
         return true;
     if (has_recorded && !request.nvcc &&

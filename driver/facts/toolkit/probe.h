@@ -43,6 +43,8 @@ const char *root_nvcc_behind(Arena *arena, Platform platform, const char *progra
 // keeps the toolkit that it had then.
 bool toolkits_find_for_folder(const Prober *prober, ToolkitRequest request, Toolkit *toolkit,
                               Diagnostics *problems);
+// Records the toolkit there, if `source` is the one with which they identify the compiler.
+void build_folder_record(const Prober *prober, const Toolkit *toolkit, const char *source);
 
 // targets_probe.c. None if nvcc would not say.
 Architectures targets_of_toolkit(const Prober *prober, const Toolkit *toolkit);

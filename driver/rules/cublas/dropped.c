@@ -12,25 +12,35 @@ bool cublas_warns_of_dropped_call(const Message *message)
     return message_matches(message, WARNING("cublas") "\n" WARNING("cudaDeviceSynchronize'"));
 }
 
-static bool scan_has_seen_one(const Plan *plan)
+static bool scan_suspects_one(const Plan *plan)
 {
     const DeviceCall *call = &plan->facts->sources.call;
-    return call->is_dropped && facts_release(plan->facts, str_starts_with(call->routine, "cublas")
-                                                              ? RELEASE_CUBLAS_IS_HOST_ONLY
-                                                              : RELEASE_HAS_NEW_DEVICE_RUNTIME);
+    return call->is_in_host_device &&
+           facts_release(plan->facts, str_starts_with(call->routine, "cublas")
+                                          ? RELEASE_CUBLAS_IS_HOST_ONLY
+                                          : RELEASE_HAS_NEW_DEVICE_RUNTIME);
 }
 
-static int newest_target(const Plan *plan)
+// An -arch for each architecture that the command compiles for. "" stands for nvcc's default.
+static StrList architecture_flags(const Plan *plan)
 {
-    int newest = 0;
-    Gencodes gencodes = gencodes_of(plan->arena, &plan->line);
+    Arena *arena = plan->arena;
+    StrList flags = {0};
+    Gencodes gencodes = gencodes_of(arena, &plan->line);
     LIST_EACH (const Gencode, gencode, gencodes)
-        newest = gencode->arch.number > newest ? gencode->arch.number : newest;
-    return newest;
+        if (gencode->arch.number)
+            strlist_add_once(arena, &flags,
+                             str_format(arena, "-arch=%s",
+                                        target_make(arena, TARGET_VIRTUAL, gencode->arch.number,
+                                                    gencode->arch.suffix)
+                                            .name));
+    if (!flags.count)
+        strlist_push(arena, &flags, "");
+    return flags;
 }
 
 // With -ewp, nvcc removes all that no kernel reaches, and still allows launches and externs.
-static Output ptx_with_calls(Plan *plan, const Arg *source)
+static Output ptx_with_calls(Plan *plan, const Arg *source, const char *architecture)
 {
     Arena *arena = plan->arena;
     StrList words = cublas_tool_words(plan);
@@ -38,8 +48,10 @@ static Output ptx_with_calls(Plan *plan, const Arg *source)
     LIST_EACH (const Arg, arg, plan->line.args)
         for (size_t i = 0; options[arg->option].affects_parsing && i < arg->word_count; i++)
             strlist_push(arena, &words, arg->words[i].text);
-    if (newest_target(plan))
-        strlist_push(arena, &words, str_format(arena, "-arch=compute_%d", newest_target(plan)));
+    if (*architecture)
+        strlist_push(arena, &words, architecture);
+    if (plan->job.is_relocatable)
+        strlist_push(arena, &words, "-D__CUDACC_RDC__");
     strlist_extend(arena, &words, STRS("-w", "-ewp", "-ptx", source->value, "-o", "-"));
     return plan_try(plan, words, HEADER);
 }
@@ -57,27 +69,38 @@ static const char *reached_call(const Plan *plan, Output ptx)
     }
     bool has_call = output_find(ptx, "*.extern .func* cublas*\n"
                                      "*.extern .func* nvccw_cudaDeviceSynchronize*") != NULL;
-    return has_call && scan_has_seen_one(plan)
+    return has_call && scan_suspects_one(plan)
                ? cublas_call_text(arena, &plan->facts->sources.call, "calls")
                : NULL;
 }
 
-const char *cublas_dropped_call(Plan *plan)
+static const char *dropped_in(Plan *plan, const Arg *source, bool has_warned)
 {
-    bool is_suspected = scan_has_seen_one(plan);
-    LIST_EACH (const Message, message, plan->output)
-        is_suspected |= cublas_warns_of_dropped_call(message);
-    CMDLINE_EACH (input, &plan->line, OPTION_INPUT) {
-        if (!is_suspected || job_language(&plan->line, input) != LANGUAGE_CUDA)
-            continue;
-        Output ptx = ptx_with_calls(plan, input);
+    const DeviceCall *call = &plan->facts->sources.call;
+    StrList architectures = architecture_flags(plan);
+    LIST_EACH (const char *, architecture, architectures) {
+        Output ptx = ptx_with_calls(plan, source, *architecture);
         const char *cause = reached_call(plan, ptx);
-        if (!output_find(ptx, ".target *") && scan_has_seen_one(plan)) // nvcc gave no answer
-            cause = cublas_call_text(plan->arena, &plan->facts->sources.call, "calls");
-        if (cause) {
-            plan->is_certain = true;
+        // The scan decides if there is no trial, or if that fails and nvcc has warned.
+        if (!output_find(ptx, ".target *") && (has_warned || !ptx.count) &&
+            scan_suspects_one(plan) && call->is_dropped)
+            cause = cublas_call_text(plan->arena, call, "calls");
+        if (cause)
             return cause;
-        }
     }
     return NULL;
+}
+
+const char *cublas_dropped_call(Plan *plan)
+{
+    bool has_warned = false;
+    LIST_EACH (const Message, message, plan->output)
+        has_warned |= cublas_warns_of_dropped_call(message);
+    const char *cause = NULL;
+    CMDLINE_EACH (input, &plan->line, OPTION_INPUT)
+        if (!cause && (has_warned || scan_suspects_one(plan)) &&
+            job_language(&plan->line, input) == LANGUAGE_CUDA)
+            cause = dropped_in(plan, input, has_warned);
+    plan->is_certain |= cause != NULL;
+    return cause;
 }

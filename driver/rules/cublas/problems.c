@@ -114,10 +114,18 @@ static bool is_not_found(const Plan *plan)
                               "*cublas_device.a: *");
 }
 
+// CMake's probes have the flags of the whole build, and others name a library to test for it.
+static bool tests_for_library(const Plan *plan)
+{
+    const char *output = cmdline_value(&plan->line, OPTION_OUTPUT_FILE);
+    return plan->job.is_feature_probe && !(output && str_contains(output, "cmTC_"));
+}
+
 static void drop_missing_library(Plan *plan)
 {
     Arena *arena = plan->arena;
-    if (!is_not_found(plan) || cublas_provider(plan->facts) == PROVIDER_NVIDIA ||
+    if (!is_not_found(plan) || tests_for_library(plan) ||
+        cublas_provider(plan->facts) == PROVIDER_NVIDIA ||
         !cublas_names_library(plan, "cublas_device") || cublas_need(plan).cause)
         return;
     cublas_drop_library(plan, "cublas_device");

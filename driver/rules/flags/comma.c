@@ -33,11 +33,14 @@ static size_t macro_end(Plan *plan, StrList pieces, size_t first)
 {
     size_t end = first + 1, next = end;
     bool has_bad_name = false, is_list = false;
+    const char *name = NULL; // outside any brackets
     for (int depth = depth_after(pieces.items[first], 0);
          next < pieces.count && !starts_next_macro(pieces.items[next], depth); next++) {
         const char *piece = pieces.items[next];
         has_bad_name |= !starts_name(piece);
         is_list |= !depth && !starts_name(piece);
+        if (!depth && starts_name(piece) && *piece != '"')
+            name = piece;
         bool belongs = depth || is_list;
         depth = depth_after(piece, depth);
         end = belongs && !depth ? next + 1 : end;
@@ -52,7 +55,7 @@ static size_t macro_end(Plan *plan, StrList pieces, size_t first)
             plan,
             str_format(plan->arena,
                        "%s in -D%s,... could be a macro or part of a value; it is taken for %s",
-                       last, pieces.items[first], is_list ? "part of the value" : "a macro"),
+                       name, pieces.items[first], is_list ? "part of the value" : "a macro"),
             "give each macro its own -D, and write \\, for a comma in a value");
     return end;
 }
@@ -69,7 +72,7 @@ static bool continues(Arena *arena, const char *flag, const char *previous, cons
     const char *word = str_until(arena, piece, " ");
     if (str_matches_any(flag, "-Wl -Wp -Wa"))
         return flag == last_word(previous) ||
-               !str_matches_any(word, "-W* -f* -pthread -std=* -march=* -mtune=* -g");
+               !str_matches_any(word, "-W* -f* -pthread -std=* -m* -g -D* -U* -I* -O*");
     return *flag == '-' && strchr(flag, '=') && isalnum((unsigned char)*word) &&
            !str_matches_any(word, NVCC_INPUTS " *.so.* */*");
 }

@@ -111,7 +111,7 @@ static void check_temp_folder(Plan *plan, const Folder *named)
         if (temp_fault(plan, spare))
             continue;
         env_set(arena, &plan->env, named->named_by, spare->path);
-        plan->is_certain |= is_certain;
+        plan->is_certain |= is_certain && plan->job.has_cuda_source; // it fails only at its end
         plan_repair(plan, is_certain ? SEVERITY_NOTE : SEVERITY_DETAIL, cause,
                     str_format(arena, "using %s", spare->path));
         return;

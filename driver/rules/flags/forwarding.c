@@ -34,7 +34,7 @@ static void warn_of_layout(Plan *plan)
 {
     static const char patterns[] =
         "-fshort-enums -fshort-wchar -fpack-struct* -f*signed-char -f*signed-bitfields "
-        "-fsso-struct=* -mms-bitfields -malign-double -mlong-double-* /J /Zp /Zp1 /Zp2 /Zp4";
+        "-fsso-struct=* -mms-bitfields -malign-double -mlong-double-* -fsingle-precision-constant -f*exec-charset=* -fwrapv -ffp-contract=off /J /Zp /Zp1 /Zp2 /Zp4";
     bool is_repaired = false;
     LIST_EACH (const Diagnostic, diagnostic, plan->diagnostics)
         is_repaired |= diagnostic->change && diagnostic->severity != SEVERITY_DETAIL;
@@ -42,27 +42,31 @@ static void warn_of_layout(Plan *plan)
         return;
     const HostFlag *flag = host_flags_find(host_flags_of(plan->arena, &plan->line), patterns);
     if (flag)
-        plan_warn(plan,
-                  str_format(plan->arena,
-                             "%s reaches the host compiler alone, so kernels may see other types "
-                             "and layouts than host code does",
-                             flag->text),
-                  "remove it, and say the same in the source: enum E : char, #pragma pack, "
-                  "unsigned char");
+        plan_warn(
+            plan,
+            str_format(plan->arena,
+                       "%s reaches the host compiler alone, so kernels may lay out or compute "
+                       "the same data differently",
+                       flag->text),
+            str_contains(flag->text, "contract")
+                ? "add -fmad=false, for device code"
+                : "remove it, and say the same in the source: enum E : char, #pragma pack, unsigned types");
 }
 
 const Rule rule_host_layout = {
-    {"NW226", "host-layout", "a flag changes types or their layout in host code alone",
+    {"NW226", "host-layout", "a flag changes types or arithmetic in host code alone",
      "-fshort-enums, -fpack-struct, -funsigned-char and the like do not apply to device code. A\n"
      "structure that host code passes to a kernel may then be read wrongly, with no error. nvccw\n"
-     "warns when it repairs a command that has such a flag.\n"},
+     "warns when it repairs a command that has such a flag, or -fwrapv or -ffp-contract=off.\n"},
     STAGE_BUILD,
     warn_of_layout,
 };
 
-// nvcc writes -Xcompiler words first, then the inputs, then -Xlinker words, and -l last. So a flag
-// that acts on the libraries after it must take them with it, and leave those before it behind.
-#define POSITIONAL "*-Bstatic* *-Bdynamic* *,-static* *-as-needed* *-whole-archive* *--p*-state*"
+// nvcc writes -Xcompiler words first, then the inputs, then -Xlinker words, and -l last. So the
+// libraries around a flag that is a library, or acts on those after it, must move with that flag.
+#define POSITIONAL                                                                                 \
+    "*-Bstatic* *-Bdynamic* *,-static* *,-dn* *,-dy* *_shared* *-as-needed* *-whole-archive* "     \
+    "*--p*-state* *,-l* *.a *.a,* *.so *.so,* *.so.*"
 
 typedef struct {
     Plan *plan;
@@ -120,30 +124,51 @@ static void keep_in_place(const Link *link, Arg *library)
     cmdline_replace(arena, &link->plan->line, library, words);
 }
 
+static Link link_of(Plan *plan)
+{
+    Link link = {.plan = plan};
+    CMDLINE_EACH (arg, &plan->line, OPTION_INPUT)
+        link.is_direct |= !arg->replacement && !is_library(arg);
+    return link;
+}
+
+// The arguments from `first` to `last` have been forwarded. An input before all that move needs no
+// help where the flags follow the inputs, nor does a -l after them all.
+static void keep_order(const Link *link, const Arg *first, const Arg *last)
+{
+    Cmdline *line = &link->plan->line;
+    if (!first || link->plan->job.phase != PHASE_LINK)
+        return;
+    if (line->first[OPTION_LIBRARY] && line->first[OPTION_LIBRARY] < first)
+        first = line->first[OPTION_LIBRARY];
+    CMDLINE_EACH (input, line, OPTION_INPUT)
+        last = is_library(input) && input > last ? input : last;
+    LIST_EACH (Arg, arg, line->args)
+        if (!arg->replacement && ((is_library(arg) && (arg > first || !link->is_direct)) ||
+                                  (arg->option == OPTION_LIBRARY && arg < last)))
+            keep_in_place(link, arg);
+}
+
 static void forward_linker_flags(Plan *plan)
 {
     ForeignFlags flags = gcc_flags_take(plan, FOR_LINKER);
-    Link link = {.plan = plan};
-    Arg *first = NULL, *last = NULL;
-    CMDLINE_EACH (arg, &plan->line, OPTION_INPUT)
-        link.is_direct |= !arg->replacement && !is_library(arg);
+    if (!flags.count)
+        return;
+    Link link = link_of(plan);
+    const Arg *first = NULL, *last = NULL;
     LIST_EACH (const ForeignFlag, foreign, flags)
         if (strpbrk(foreign->arg->value, "\"\\`") ||
             (foreign->value && strpbrk(foreign->value, ",\"\\`")))
             link.is_direct = false;
     LIST_EACH (const ForeignFlag, foreign, flags) {
         forward(&link, foreign);
-        if (plan->job.phase == PHASE_LINK && str_matches_any(foreign->arg->value, POSITIONAL)) {
+        if (!str_contains(foreign->arg->value, "soname") &&
+            str_matches_any(foreign->arg->value, POSITIONAL)) {
             first = first ? first : foreign->arg;
             last = foreign->arg;
         }
     }
-    // An input that comes before `first` needs no help where the flags follow the inputs.
-    LIST_EACH (Arg, arg, plan->line.args)
-        if (first && !arg->replacement &&
-            ((is_library(arg) && (arg > first || !link.is_direct)) ||
-             (arg->option == OPTION_LIBRARY && arg < last)))
-            keep_in_place(&link, arg);
+    keep_order(&link, first, last);
     flags_report(plan, "nvcc does not take the linker's", foreign_flags_texts(plan->arena, flags),
                  "forwarding with -Xlinker");
 }
@@ -213,11 +238,18 @@ static void forward_versioned_libraries(Plan *plan)
     StrList texts = {0};
     if (!flags_go_to_gcc(plan))
         return;
+    const Arg *first = NULL, *last = NULL;
     CMDLINE_EACH (arg, &plan->line, OPTION_INPUT) {
         if (!is_versioned_library(plan, arg))
             continue;
         cmdline_replace(arena, &plan->line, arg, STRS(flag_for_linker(arena, arg->value)));
         strlist_push(arena, &texts, arg_text(arena, arg));
+        first = first ? first : arg;
+        last = arg;
+    }
+    if (first) {
+        Link link = link_of(plan);
+        keep_order(&link, first, last);
     }
     flags_report(plan, "nvcc goes by the suffix, and does not know a library in", texts,
                  "forwarding with -Xlinker");
