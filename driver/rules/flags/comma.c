@@ -49,8 +49,7 @@ static size_t macro_end(Plan *plan, StrList pieces, size_t first)
     plan->expects_retry |= end > first + 1 && !must_fail; // gcc warns of the pieces
     if (end == first + 1 || !(must_fail || plan_guess(plan, plan->unexplained)))
         return first + 1;
-    const char *last = pieces.items[next - 1];
-    if (starts_name(last) && !strpbrk(last, ")]}>\"") && (is_list || end < next))
+    if (name)
         plan_warn(
             plan,
             str_format(plan->arena,
