@@ -68,6 +68,7 @@ VALUES = {
     "code": ["sm_80", "sm_86", "compute_80"],
     "compress-mode": ["size", "none"],
     "e": ["kernel"],
+    "fdevice-sanitize": ["memcheck"],
     "fdevice-time-trace": ["timings"],
     "gencode": [
         "arch=compute_80,code=sm_80",
