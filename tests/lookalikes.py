@@ -116,7 +116,9 @@ __global__ void k(cublasHandle_t *h) { start(h); wait(); }
     "flags that the source needs": (
         "full",
         "-rdc=true -arch=compute_90a -forward-unknown-to-host-compiler -fopenmp -ptx",
-        """#if !defined __CUDACC_RDC__ || !defined __CUDA_ARCH_FEAT_SM90_ALL || !defined _OPENMP
+        """#if !defined __CUDACC_RDC__ || !defined _OPENMP
+#error
+#elif defined __CUDA_ARCH__ && !defined __CUDA_ARCH_FEAT_SM90_ALL
 #error
 #endif
 #include <nv/target>
