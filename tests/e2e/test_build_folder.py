@@ -77,7 +77,7 @@ def test_libraries_of_another_toolkit_draw_a_warning(project):
 
 def test_a_meson_folder_keeps_its_toolkit(project):
     lab.packages("meson")
-    project.write("meson.build", "project('app', 'cuda')\nstatic_library('k', 'app/k.cu')\n")
+    project.write("meson.build", "project('app', 'cpp', 'cuda')\nstatic_library('k', 'app/k.cu')\n")
     project.write("native.ini", f"[binaries]\ncuda = '{NVCCW}'\n")
     old, new = lab.toolkit("12.4"), lab.toolkit("13.2")
     project.env["LIBRARY_PATH"] = old.parents[1] / "lib"

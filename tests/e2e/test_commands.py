@@ -17,7 +17,7 @@ def test_explain_creates_nothing_and_its_command_can_be_pasted(project):
 
 def test_explain_of_a_sound_command_is_that_command(project):
     lines = project.use("12.4", gcc=13).nvccw("explain", "-c", "k.cu").succeeds().out.splitlines()
-    assert "no fault is known" in lines[-2] and lines[-1] == f"{project.nvcc} -c k.cu"
+    assert "no problem was found" in lines[-2] and lines[-1] == f"{project.nvcc} -c k.cu"
 
 
 def test_help_knows_a_topic_by_code_and_by_name(project):

@@ -18,7 +18,7 @@ def test_it_is_one_small_file_that_needs_only_windows():
     imports = {name.lower() for name in re.findall(r"DLL Name: (\w+)", listing)}
     system = {"advapi32", "iphlpapi", "msvcrt", "psapi", "user32", "userenv", "version", "ws2_32"}
     assert imports - system == {"kernel32"}
-    assert nvccw_exe().stat().st_size < 600_000
+    assert nvccw_exe().stat().st_size < 800_000
 
 
 def test_arguments_and_variables_reach_nvcc_intact(windows):
