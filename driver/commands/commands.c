@@ -7,8 +7,9 @@ static const struct {
     const char *name;
     Exit (*run)(Invocation *invocation, StrList args);
 } commands[] = {
-    {"doctor", command_doctor}, {"explain", command_explain}, {"help", command_help},
-    {"setup", command_setup},   {"version", command_version},
+    {"doctor", command_doctor},   {"explain", command_explain}, {"help", command_help},
+    {"pin", command_pin},         {"run", command_run},         {"setup", command_setup},
+    {"version", command_version},
 };
 
 static StrList after_first(StrList words)

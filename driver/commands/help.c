@@ -9,6 +9,9 @@
 static const char usage[] =
     "nvccw stands in for NVIDIA's nvcc. The build works, or it stops with the cause and the fix.\n"
     "\n"
+    "  nvccw run COMMAND...   run a whole build with nvccw in it, and end with a summary\n"
+    "      [--report FILE]    write that as JSON too\n"
+    "  nvccw pin              write the toolkit and compiler in use to ./nvccw.ini\n"
     "  nvccw ARGS...          run nvcc with ARGS, repaired where they would fail\n"
     "  nvccw explain ARGS...  print that command and the changes known beforehand; run nothing\n"
     "  nvccw doctor [--json]  check this machine's toolkits, compilers, GPU and folders\n"
@@ -22,6 +25,7 @@ static const char usage[] =
     "  NVCCW_MODE           repair (the default); check: change nothing, refuse instead; off\n"
     "  NVCCW_NVCC           the real nvcc\n"
     "  NVCCW_TOOLKIT        the CUDA release to look for, such as 12.4\n"
+    "  NVCCW_COMPILER       the host compiler that CUDA sources must have, such as gcc 12\n"
     "  NVCCW_HOST_COMPILER  the first choice when the host compiler must be replaced\n"
     "  NVCCW_SKIP           rules to switch off, by name or code\n"
     "  NVCCW_QUIET          true: print warnings and errors, but no notes\n"
@@ -89,7 +93,7 @@ Exit command_help(Invocation *invocation, StrList args)
 
     const char *wanted = args.items[0];
     const Topic *topic = topics_find(all, wanted);
-    if (!topic && str_matches_any(wanted, "doctor explain help setup version")) {
+    if (!topic && str_matches_any(wanted, "doctor explain help pin run setup version")) {
         stream_print(STREAM_OUT, usage);
         return exit_success;
     }

@@ -40,7 +40,8 @@ static bool print_choices(Invocation *invocation)
     LIST_EACH (const Compiler, candidate, host.candidates)
         print_file(arena, "candidate", candidate->path);
 
-    static const SettingId settings[] = {SETTING_MODE, SETTING_SKIP, SETTING_HOST_COMPILER};
+    static const SettingId settings[] = {SETTING_MODE, SETTING_SKIP, SETTING_HOST_COMPILER,
+                                         SETTING_COMPILER};
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         print_fact(arena, invocation->settings.of[settings[i]].key,
                    invocation->settings.of[settings[i]].value);

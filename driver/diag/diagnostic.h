@@ -27,6 +27,8 @@ typedef struct {
     const char *change; // of a repair, what nvccw does about the cause: "using -G"
     StrList details;    // the evidence; a repair keeps it for `nvccw explain` and check mode
     const char *fix;    // what the user can do
+    // Of a repair: the edit of the build or the source that would make it needless. May be NULL.
+    const char *permanent_fix;
 } Diagnostic;
 
 typedef LIST(Diagnostic) Diagnostics;

@@ -104,6 +104,32 @@ const Topic topics[TOPIC_COUNT] = {
             "A root links to the real toolkit's programs, headers and libraries. What is missing\n"
             "there is missing from the root, so install it and run setup again.\n",
         },
+    [TOPIC_RUN] =
+        {
+            "NW030",
+            "run-files",
+            "`nvccw run` cannot write a file that it needs",
+            "`nvccw run` keeps a root for the toolkit in the data folder, and the build's messages in\n"
+            "a temp folder. It writes the report where --report says.\n",
+        },
+    [TOPIC_PIN] =
+        {
+            "NW031",
+            "pin-not-in-force",
+            "a project's pin is not in force, or cannot be written",
+            "A command reads the nvccw.ini at or above its working folder, so a build outside the\n"
+            "project misses that one, and an active root overrules it. `nvccw run` applies the pin to\n"
+            "the whole build, if it starts in the project or its command names the project's folder.\n",
+        },
+    [TOPIC_FIXED_PATH] =
+        {
+            "NW032",
+            "fixed-path",
+            "the build names a toolkit by its path",
+            "On Linux, `nvccw run` reaches such calls with a preloaded library. They keep their toolkit,\n"
+            "unless it is gone or another is pinned. On Windows, or without a C compiler to build that\n"
+            "library, they bypass nvccw, and the build's own variable must be set to the root.\n",
+        },
     [TOPIC_MSBUILD] =
         {"NW410", "msbuild", "the MSBuild import cannot find nvccw",
          "nvccw.targets looks at the properties NvccwPath, NvccPath and CudaToolkitNvccPath,\n"

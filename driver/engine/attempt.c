@@ -101,7 +101,9 @@ static Exit run_all_steps(const Planner *planner, Attempt *attempt)
 {
     const Plan *plan = &attempt->plan;
     Command command = attempt->command;
-    StrList options_files = long_command_shorten(plan->arena, &command, planner->launcher ? 2 : 1);
+    StrList options_files = {0};
+    if (!planner->host_argv.count)
+        options_files = long_command_shorten(plan->arena, &command, planner->launcher ? 2 : 1);
     Exit exit = run(planner, attempt, command);
     remove_files(options_files);
     bool has_compiled = exit_is_success(exit);
@@ -206,7 +208,7 @@ Attempt *attempt_run(const Planner *planner, const Plan *plan, const Output *sho
 static bool predicts_failure(const Plan *plan)
 {
     LIST_EACH (const Diagnostic, diagnostic, plan->diagnostics)
-        if (diagnostic->change || diagnostic->severity != SEVERITY_DETAIL)
+        if (diagnostic->change || diagnostic->severity == SEVERITY_ERROR)
             return true;
     return false;
 }

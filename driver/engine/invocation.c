@@ -1,5 +1,6 @@
 #include "engine/invocation.h"
 
+#include "engine/journal.h"
 #include "facts/cache.h"
 
 const Exit exit_success = {.status = 0}, exit_failure = {.status = 1};
@@ -32,9 +33,21 @@ Prober invocation_prober(const Invocation *invocation, bool may_write_cache)
 
 void invocation_report(Invocation *invocation, Diagnostics diagnostics)
 {
-    const char *text = render_report(invocation->arena, &invocation->report, diagnostics);
-    if (*text && !invocation->is_silent)
-        stream_print(STREAM_ERR, text);
+    Arena *arena = invocation->arena;
+    size_t said_before = invocation->report.said.count;
+    const char *text = render_report(arena, &invocation->report, diagnostics);
+    Diagnostics said = invocation->report.said;
+    if (invocation->is_silent || said.count == said_before)
+        return;
+    if (journal_write(invocation)) {
+        Diagnostics errors = {0};
+        for (size_t i = said_before; i < said.count; i++)
+            if (said.items[i].severity == SEVERITY_ERROR &&
+                journal_is_first(invocation, &said.items[i]))
+                LIST_PUSH(arena, &errors, said.items[i]);
+        text = render_report(arena, &(Report){0}, errors);
+    }
+    stream_print(STREAM_ERR, text);
 }
 
 Exit invocation_fail(Invocation *invocation, const Topic *topic, const char *cause, const char *fix)

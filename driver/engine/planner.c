@@ -1,6 +1,8 @@
 #include "engine/planner.h"
 
 #include "diag/topics.h"
+#include "engine/host_command.h"
+#include "engine/pins.h"
 #include "engine/shims.h"
 #include "facts/compiler/probe.h"
 #include "facts/msvc/probe.h"
@@ -76,8 +78,9 @@ bool planner_open(Planner *planner, Invocation *invocation, StrList argv, bool m
 Plan planner_as_written(const Planner *planner, const Facts *facts)
 {
     const Invocation *invocation = planner->invocation;
-    const Env *variables =
-        facts_release(facts, RELEASE_READS_FLAG_VARIABLES) ? &invocation->env : NULL;
+    bool reads_variables =
+        !planner->host_argv.count && facts_release(facts, RELEASE_READS_FLAG_VARIABLES);
+    const Env *variables = reads_variables ? &invocation->env : NULL;
     Plan plan = {.arena = invocation->arena, .facts = facts, .env = invocation->env};
     plan.line = cmdline_parse(invocation->arena, invocation->env.platform, planner->argv, variables,
                               fs_read);
@@ -97,6 +100,7 @@ static void gather_for_build(const Planner *planner, const Prober *prober, const
     const char *preference = planner->invocation->settings.of[SETTING_HOST_COMPILER].value;
     const Cmdline *line = facts->line = arena_copy(prober->arena, &plan->line, sizeof plan->line);
     toolkits_locate_parts(prober, &facts->toolkit);
+    facts->compiler_pin = pins_compiler(planner->invocation);
     facts->host = host_probe(prober, facts, line, preference, false);
     if (plan->output.count && compiler_lacks_dialect(&facts->host.current, plan->job.dialect))
         facts->host = host_probe(prober, facts, line, preference, true);
@@ -114,6 +118,20 @@ static bool is_refusal(const Plan *plan)
     return diagnostics_have_error(plan->diagnostics);
 }
 
+static void apply_nvcc_rules(const Planner *planner, const Prober *prober, Plan *plan, Facts *facts)
+{
+    StrList skipped = invocation_skipped_rules(planner->invocation);
+    gather_for_spelling(prober, &plan->line, facts);
+    rules_apply(plan, STAGE_SPELLING, skipped);
+    if (plan->job.phase != PHASE_NONE && !plan->line.parse_error && !is_refusal(plan)) {
+        size_t spelling_faults = plan->diagnostics.count;
+        gather_for_build(planner, prober, plan, facts);
+        rules_apply(plan, STAGE_BUILD, skipped);
+        // A dry run passes where the build would not, and sccache runs the commands that it prints.
+        plan->is_certain |= plan->job.is_dry_run && plan->diagnostics.count > spelling_faults;
+    }
+}
+
 static Plan ask_rules(const Planner *planner, const Prober *prober, Evidence evidence,
                       bool builds_library)
 {
@@ -129,19 +147,15 @@ static Plan ask_rules(const Planner *planner, const Prober *prober, Evidence evi
     if (invocation_is_off(invocation))
         return plan;
 
-    StrList skipped = invocation_skipped_rules(invocation);
     plan.output = evidence.output;
     plan.unexplained = evidence.unexplained;
     plan.withdrawn = planner->withdrawn;
     plan.trials = *planner->trials;
-    gather_for_spelling(prober, &plan.line, facts);
-    rules_apply(&plan, STAGE_SPELLING, skipped);
-    if (plan.job.phase != PHASE_NONE && !plan.line.parse_error && !is_refusal(&plan)) {
-        size_t spelling_faults = plan.diagnostics.count;
-        gather_for_build(planner, prober, &plan, facts);
-        rules_apply(&plan, STAGE_BUILD, skipped);
-        // A dry run passes where the build would not, and sccache runs the commands that it prints.
-        plan.is_certain |= plan.job.is_dry_run && plan.diagnostics.count > spelling_faults;
+    if (!planner->host_argv.count) {
+        apply_nvcc_rules(planner, prober, &plan, facts);
+    } else if (plan.output.count) {
+        toolkits_locate_parts(prober, &facts->toolkit);
+        rules_apply(&plan, STAGE_HOST, invocation_skipped_rules(invocation));
     }
     if (!settings_equal(&invocation->settings, SETTING_MODE, "check"))
         return plan;
@@ -222,6 +236,8 @@ void planner_remember(const Planner *planner, const Plan *plan)
 
 Diagnostics planner_advise(const Planner *planner, const Plan *plan, Output output, Exit exit)
 {
+    if (planner->host_argv.count)
+        return (Diagnostics){0};
     Facts facts = *plan->facts;
     Plan advice = *plan;
     advice.facts = &facts;
@@ -251,6 +267,10 @@ static Cmdline without_variables(const Plan *plan)
 Command planner_command(const Planner *planner, const Plan *plan)
 {
     Arena *arena = plan->arena;
+    if (planner->host_argv.count)
+        return (Command){
+            host_command_render(arena, planner->host_argv, &plan->line, plan->facts->shim_dir),
+            plan->env};
     Command command = {.env = plan->env};
     Cmdline line = planner->launcher ? without_variables(plan) : plan->line;
     const char *nvcc = planner->toolkit.nvcc;

@@ -7,7 +7,8 @@
 typedef struct {
     Invocation *invocation;
     Prober prober;
-    StrList argv; // the user's, without the program
+    StrList argv;      // the user's, without the program
+    StrList host_argv; // if the command is gcc's own; `argv` then only stands for it
     Toolkit toolkit;
     const char *launcher; // absolute, or NULL
     const char *shim_dir, *library_dir;

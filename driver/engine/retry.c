@@ -2,6 +2,8 @@
 
 #include "diag/topics.h"
 #include "engine/attempt.h"
+#include "engine/journal.h"
+#include "engine/pins.h"
 #include "engine/shims.h"
 #include "rules/rule.h"
 
@@ -231,6 +233,8 @@ Outcome retry_run(Planner *planner)
     Invocation *invocation = planner->invocation;
     Retry retry = {planner, invocation->arena};
     Plan plan = plan_next(&retry);
+    invocation->subjects = journal_subjects(&plan);
+    invocation_report(invocation, pins_not_in_force(planner, &plan));
     Attempt *final = attempt_as_written(planner, &plan);
     if (final)
         return finish(&retry, final, (Diagnostics){0});

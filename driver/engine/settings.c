@@ -66,6 +66,22 @@ static const char *read_release(Loader *loader, const char *text)
     return is_release ? number : reject(loader, text, "a CUDA release, such as 12 or 12.4");
 }
 
+static const char *read_compilers(Loader *loader, const char *text)
+{
+    Arena *arena = loader->arena;
+    StrList pins = str_split(arena, text, ",");
+    LIST_EACH (const char *, pin, pins) {
+        StrList words = str_split(arena, str_lower(arena, *pin), " \t-=");
+        if (words.count != 2 || !str_matches_any(words.items[0], "gcc clang msvc") ||
+            !version_parse(words.items[1]).major ||
+            words.items[1][strspn(words.items[1], "0123456789.")])
+            return reject(loader, text,
+                          "a list of compilers with versions, such as gcc 12, msvc 19.44");
+        *pin = str_join(arena, words, " ");
+    }
+    return str_join(arena, pins, ",");
+}
+
 static const char *read_rules(Loader *loader, const char *text)
 {
     Arena *arena = loader->arena;
@@ -101,6 +117,7 @@ static const struct {
     [SETTING_MODE] = {"mode", "NVCCW_MODE", read_mode},
     [SETTING_NVCC] = {"nvcc", "NVCCW_NVCC", read_program},
     [SETTING_TOOLKIT] = {"toolkit", "NVCCW_TOOLKIT", read_release},
+    [SETTING_COMPILER] = {"compiler", "NVCCW_COMPILER", read_compilers},
     [SETTING_HOST_COMPILER] = {"host_compiler", "NVCCW_HOST_COMPILER", read_program},
     [SETTING_SKIP] = {"skip", "NVCCW_SKIP", read_rules},
     [SETTING_QUIET] = {"quiet", "NVCCW_QUIET", read_switch},
@@ -215,16 +232,28 @@ static const char *place_path(Arena *arena, const Env *env, Place place, const c
     return NULL;
 }
 
-static const char *nearest_file(Arena *arena, const Env *env)
+const char *settings_project_file(Arena *arena, Platform platform, const char *folder)
 {
-    for (const char *folder = env->folder, *child = ""; !str_equal(folder, child);) {
-        const char *path = path_join(arena, env->platform, folder, "nvccw.ini");
+    for (const char *child = ""; !str_equal(folder, child);) {
+        const char *path = path_join(arena, platform, folder, "nvccw.ini");
         if (fs_info(path).kind != FILE_ABSENT)
             return path;
         child = folder;
-        folder = path_parent(arena, env->platform, folder);
+        folder = path_parent(arena, platform, folder);
     }
     return NULL;
+}
+
+Settings settings_of_file(Arena *arena, const Env *env, const char *path)
+{
+    Loader loader = {arena, env, &(Diagnostics){0}};
+    load_file(&loader, path);
+    return loader.settings;
+}
+
+const char *settings_variable(SettingId id)
+{
+    return table[id].variable;
 }
 
 Settings settings_load(Arena *arena, const Env *env, Diagnostics *problems)
@@ -240,7 +269,7 @@ Settings settings_load(Arena *arena, const Env *env, Diagnostics *problems)
 
     load_file(&loader, place_path(arena, env, PLACE_SYSTEM, "nvccw.ini"));
     load_file(&loader, place_path(arena, env, PLACE_USER, "nvccw.ini"));
-    load_file(&loader, nearest_file(arena, env));
+    load_file(&loader, settings_project_file(arena, env->platform, env->folder));
     load_file(&loader, root_settings_of(arena, env->platform, env->self));
 
     loader.rank++;

@@ -9,6 +9,7 @@ typedef enum {
     SETTING_MODE,
     SETTING_NVCC,
     SETTING_TOOLKIT,
+    SETTING_COMPILER,
     SETTING_HOST_COMPILER,
     SETTING_SKIP,
     SETTING_QUIET,
@@ -30,6 +31,11 @@ typedef struct {
 } Settings;
 
 Settings settings_load(Arena *arena, const Env *env, Diagnostics *problems);
+// The nvccw.ini at or above `folder`, or NULL.
+const char *settings_project_file(Arena *arena, Platform platform, const char *folder);
+// What that one file sets. Its faults are left to the builds that read it.
+Settings settings_of_file(Arena *arena, const Env *env, const char *path);
+const char *settings_variable(SettingId id);
 bool settings_equal(const Settings *settings, SettingId id, const char *value);
 // config/toolkits.ini, overlaid with the user's.
 Releases settings_load_releases(Arena *arena, const Env *env, Diagnostics *problems);

@@ -10,9 +10,6 @@
 
 enum { BUILD_SECONDS = 1800, MOST_DETAILS = 6, MOST_LIBRARIES = 64, MOST_TEMP_FOLDERS = 2 };
 
-// The number is the version of the folder's layout.
-#define SHIMS_FOLDER "shims-1"
-
 // NULL if nvcc could not use the path: it cuts at commas, its shell takes these for quoting, and
 // nvcc.exe reads only the ANSI code page.
 static const char *usable_path(const Invocation *invocation, const char *folder, const char *name)

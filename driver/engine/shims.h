@@ -6,6 +6,9 @@
 
 #include "engine/planner.h"
 
+// In the data folder. The number is the version of its layout.
+#define SHIMS_FOLDER "shims-1"
+
 // Sets the planner's two folders: to the user's own at the first call, and then to a temp folder.
 // False once there are none left to try.
 bool shims_use_next_folder(Planner *planner);

@@ -25,8 +25,9 @@ struct Facts {
     const char *library_dir; // where the libraries built from them are kept
 
     // These depend on the command, and are zeros until its spelling has been repaired.
-    const Cmdline *line; // the command that they were gathered for
-    bool builds_library; // of ours, from CUDA sources, though the command only links
+    const Cmdline *line;      // the command that they were gathered for
+    bool builds_library;      // of ours, from CUDA sources, though the command only links
+    const char *compiler_pin; // "gcc 12", or NULL
     Host host;
     Targets targets;
     Sources sources;

@@ -7,6 +7,8 @@
 // back to nvccw fails at once with a known message.
 #define DEPTH_VARIABLE "NVCCW_DEPTH"
 enum { DEEPEST_CALL = 8 };
+// Names the temp folder of the `nvccw run` that this call is part of.
+#define RUN_VARIABLE "NVCCW_RUN"
 
 typedef struct {
     Arena *arena;

@@ -253,6 +253,15 @@ void fs_remove_tree(Arena *arena, const char *path) // NOLINT(misc-no-recursion)
 }
 
 // Windows keeps symbolic links for the privileged.
+const char *fs_make_temp_folder(Arena *arena, const char *prefix)
+{
+    uv_fs_t request;
+    int result = uv_fs_mkdtemp(NULL, &request, str_format(arena, "%sXXXXXX", prefix), NULL);
+    const char *path = result < 0 ? NULL : str_format(arena, "%s", request.path);
+    uv_fs_req_cleanup(&request);
+    return path;
+}
+
 const char *fs_link(const char *target, const char *path)
 {
     uv_fs_t request;

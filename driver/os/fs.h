@@ -45,6 +45,8 @@ const char *fs_write(Arena *arena, const char *path, const char *bytes, size_t c
 // As fs_write, but a file that already has these bytes keeps its time, so nothing is rebuilt.
 const char *fs_update(Arena *arena, const char *path, const char *bytes, size_t count);
 const char *fs_make_folders(Arena *arena, const char *path);
+// Makes a new folder that only this user can read, named `prefix` and six more characters; or NULL.
+const char *fs_make_temp_folder(Arena *arena, const char *prefix);
 const char *fs_rename(const char *from, const char *to);
 // As fs_write, and keeps the permission to execute.
 const char *fs_copy(Arena *arena, const char *from, const char *to);

@@ -60,3 +60,8 @@ int system_process_id(void)
 {
     return (int)uv_os_getpid();
 }
+
+const char *system_unique_name(Arena *arena)
+{
+    return str_format(arena, "%016llx-%d", (unsigned long long)uv_hrtime(), system_process_id());
+}

@@ -8,5 +8,7 @@ Env system_env(Arena *arena);
 const char *system_description(Arena *arena);
 bool system_change_folder(const char *folder);
 int system_process_id(void);
+// A name that no other process gets. Later ones sort after earlier ones.
+const char *system_unique_name(Arena *arena);
 // A string in Windows' registry, under a key that begins HKLM\ or HKCU\. NULL if there is none.
 const char *system_registry_text(Arena *arena, const char *key, const char *name);

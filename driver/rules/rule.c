@@ -1,6 +1,7 @@
 #include "rules/rule.h"
 
 #include "rules/cublas/cublas.h"
+#include "rules/permanent_fix.h"
 
 static const Rule *const rules[] = {
 #define RULE(name) &rule_##name,
@@ -78,7 +79,8 @@ static bool has_refused(const Plan *plan)
 
 static void apply_rule(Plan *plan, const Rule *rule)
 {
-    const Arg *args_before = plan->line.args.items;
+    Cmdline before = plan->line;
+    size_t diagnostics_before = plan->diagnostics.count;
     plan->topic = &rule->topic;
     if (rule->apply)
         rule->apply(plan);
@@ -86,15 +88,23 @@ static void apply_rule(Plan *plan, const Rule *rule)
     for (; symptom && symptom->patterns && !has_refused(plan); symptom++)
         check_symptom(plan, symptom);
     cmdline_commit(plan->arena, &plan->line);
-    if (plan->line.args.items != args_before)
-        plan->job = job_of(&plan->line);
+    if (plan->line.args.items == before.args.items)
+        return;
+    plan->job = job_of(&plan->line);
+    const char *fix = plan->line.parse_error ? NULL : permanent_fix_of_edit(plan, &before);
+    for (size_t i = diagnostics_before; i < plan->diagnostics.count; i++) {
+        Diagnostic *repair = &plan->diagnostics.items[i];
+        if (repair->change && !repair->permanent_fix)
+            repair->permanent_fix = fix;
+    }
 }
 
 void rules_apply(Plan *plan, Stage stage, StrList skipped)
 {
     plan->job = job_of(&plan->line);
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        if (rules[i]->stage != stage || rule_is_skipped(rules[i], skipped))
+        bool is_due = rules[i]->stage == stage || (stage == STAGE_HOST && rules[i]->serves_host);
+        if (!is_due || rule_is_skipped(rules[i], skipped))
             continue;
         apply_rule(plan, rules[i]);
         if (has_refused(plan) || (plan->line.parse_error && stage != STAGE_ADVICE))
@@ -138,11 +148,14 @@ Diagnostics repairs_as_errors(const Plan *plan, Diagnostics diagnostics, const c
             continue;
         if (each->change) {
             diagnostic.severity = SEVERITY_ERROR;
+            const char *fix = str_format(arena, "this can be repaired by %s", each->change);
+            if (each->permanent_fix)
+                fix = str_format(arena, "%s (nvccw would repair it by %s)", each->permanent_fix,
+                                 each->change);
             diagnostic.fix =
-                str_format(arena, "%s be repaired by %s. %s",
-                           plan_has_guess(plan, each->topic) ? "if this caused the errors, it can"
-                                                             : "this can",
-                           each->change, reason);
+                str_format(arena, "%s%s. %s",
+                           plan_has_guess(plan, each->topic) ? "if this caused the errors, " : "",
+                           fix, reason);
             diagnostic.change = NULL;
         }
         LIST_PUSH(arena, &result, diagnostic);

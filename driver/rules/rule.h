@@ -6,6 +6,7 @@
 typedef enum {
     STAGE_SPELLING, // repairs the arguments, knowing only the toolkit
     STAGE_BUILD,    // knows all the facts; runs only for a command that has inputs
+    STAGE_HOST,     // for a command of gcc's own under `nvccw run`; see host_command.h
     STAGE_ADVICE,   // explains, once nvcc has failed and no repair is left
 } Stage;
 
@@ -53,6 +54,7 @@ typedef struct {
     Stage stage;
     void (*apply)(Plan *plan);
     const Symptom *symptoms;
+    bool serves_host; // it is also applied in STAGE_HOST
 } Rule;
 
 #define RULE(name) extern const Rule rule_##name;

@@ -11,3 +11,5 @@
 @rem This root's import replaces another root's, but not a file of the user's.
 @for %%F in ("%ForceImportAfterCppTargets%") do @if /i "%%~nxF"=="nvccw.targets" set "ForceImportAfterCppTargets="
 @if not defined ForceImportAfterCppTargets set "ForceImportAfterCppTargets=%CUDA_HOME%\msbuild\nvccw.targets"
+@for %%F in ("%CMAKE_TOOLCHAIN_FILE%") do @if /i "%%~nxF"=="nvccw.cmake" set "CMAKE_TOOLCHAIN_FILE="
+@if not defined CMAKE_TOOLCHAIN_FILE set "CMAKE_TOOLCHAIN_FILE=%CUDA_HOME%\cmake\nvccw.cmake"

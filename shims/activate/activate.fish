@@ -13,3 +13,6 @@ end
 if not contains -- $root/lib64/nvccw $LIBRARY_PATH
     set --global --export --append LIBRARY_PATH $root/lib64/nvccw
 end
+if test -z "$CMAKE_TOOLCHAIN_FILE"; or string match --quiet '*/nvccw.cmake' -- $CMAKE_TOOLCHAIN_FILE
+    set --global --export CMAKE_TOOLCHAIN_FILE $root/cmake/nvccw.cmake
+end

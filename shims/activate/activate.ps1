@@ -14,6 +14,9 @@
     if ($isOnWindows -and "$env:ForceImportAfterCppTargets" -match '^$|\\nvccw\.targets$') {
         $env:ForceImportAfterCppTargets = "$PSScriptRoot\msbuild\nvccw.targets"
     }
+    if ("$env:CMAKE_TOOLCHAIN_FILE" -match '^$|nvccw\.cmake$') {
+        $env:CMAKE_TOOLCHAIN_FILE = [IO.Path]::Combine($PSScriptRoot, 'cmake', 'nvccw.cmake')
+    }
     if (-not $isOnWindows -and "$env:LIBRARY_PATH".Split(':') -notcontains $libraries) {
         $env:LIBRARY_PATH = "${env:LIBRARY_PATH}:$libraries".TrimStart(':')
     }

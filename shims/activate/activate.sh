@@ -16,4 +16,8 @@ case :${LIBRARY_PATH-}: in
 *":$CUDA_HOME/lib64/nvccw:"*) ;;
 *) export LIBRARY_PATH="${LIBRARY_PATH:+$LIBRARY_PATH:}$CUDA_HOME/lib64/nvccw" ;;
 esac
+# CMake would give g++ the real toolkit's headers. A toolchain file of the user's stays.
+case ${CMAKE_TOOLCHAIN_FILE-} in
+'' | */nvccw.cmake) export CMAKE_TOOLCHAIN_FILE="$CUDA_HOME/cmake/nvccw.cmake" ;;
+esac
 hash -r 2>/dev/null || true

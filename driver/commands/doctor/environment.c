@@ -3,6 +3,7 @@
 
 #include "diag/topics.h"
 #include "facts/cache.h"
+#include "facts/toolkit/probe.h"
 
 static Finding *add_folder(Checkup *checkup, const char *role, Folder folder, const char *variable)
 {
@@ -122,9 +123,7 @@ void examine_path(Doctor *doctor)
     const char *first = fs_find_program(arena, env_path(arena, env), "nvcc");
     bool is_nvccw = first && leads_here(doctor, first);
     StrList bypassing = bypassing_variables(doctor);
-    const char *fix = env->platform == PLATFORM_WINDOWS
-                          ? "run nvccw setup C:\\nvccw, then its activate.bat or activate.ps1"
-                          : "nvccw setup ~/nvccw-root && . ~/nvccw-root/activate.sh";
+    const char *fix = "start builds with `nvccw run`, or activate a root from `nvccw setup`";
 
     Finding *finding = checkup_add(checkup, SECTION_PATH, "PATH");
     const char *summary =
@@ -139,6 +138,13 @@ void examine_path(Doctor *doctor)
                                 str_join(arena, bypassing, " and "),
                                 bypassing.count > 1 ? "point" : "points",
                                 bypassing.count > 1 ? "them" : "it"));
+    const char *behind =
+        first ? root_nvcc_behind(arena, env->platform, fs_real_path(arena, first)) : NULL;
+    if (behind && doctor->toolkit && !toolkits_are_same(arena, &(Toolkit){behind}, doctor->toolkit))
+        finding_set(finding, STATUS_WARNING,
+                    str_format(arena, "`nvcc` is an active root for %s, and not the chosen toolkit",
+                               behind),
+                    "start builds with `nvccw run`, which applies the settings");
     checkup_text(checkup, finding, "nvcc", first);
     checkup_truth(checkup, finding, "is_nvccw", is_nvccw);
     checkup_list(checkup, finding, "bypassed_by", bypassing);

@@ -81,6 +81,8 @@ MsvcFault choice_msvc_fault(const Host *host, bool is_named)
     const Compiler *current = &host->current;
     if (current->verdict == VERDICT_ABSENT)
         return is_named ? MSVC_STALE : MSVC_ABSENT;
+    if (!compiler_meets_pin(current, host->need.pin))
+        return MSVC_NOT_PINNED;
     if (current->verdict == VERDICT_REJECTED && host->need.is_checked)
         return MSVC_UNSUPPORTED;
     if (current->processor && !str_equal(current->processor, host->need.processor))
@@ -195,6 +197,8 @@ const char *choice_objection(Arena *arena, const Host *host, const Compiler *can
 {
     if (candidate->verdict == VERDICT_ABSENT)
         return "not found";
+    if (!compiler_meets_pin(candidate, host->need.pin))
+        return "not the pinned one";
     return kinds[host->need.platform].objection(arena, host, candidate);
 }
 
@@ -217,6 +221,9 @@ void choice_make(Arena *arena, const Facts *facts, Host *host)
     // A missing path that was never a Visual Studio's does not tell which compiler was meant.
     bool is_unclear = host->msvc.fault == MSVC_STALE && !host->current.toolset.home;
     host->choice = is_unclear ? NULL : choice_best(arena, host);
-    if (!host->choice)
+    if (!host->choice && host->need.pin)
+        host->install =
+            str_format(arena, "install %s, or change the pin with `nvccw pin`", host->need.pin);
+    else if (!host->choice)
         host->install = kinds[host->need.platform].install(arena, facts, host);
 }

@@ -10,7 +10,8 @@ typedef struct {
     Platform platform;
     const char *processor; // NULL if unknown
     bool targets_linux;
-    int dialect; // the year of the C++ asked for, or 0
+    int dialect;     // the year of the C++ asked for, or 0
+    const char *pin; // the compiler that the project has pinned for CUDA sources, or NULL
     // For MSVC.
     bool is_checked;       // there is a CUDA source, and the version checks are not overridden
     bool is_whole_program; // /GL, whose objects link only with the toolset that made them

@@ -152,3 +152,10 @@ bool compiler_shares_sysroot(const Compiler *a, const Compiler *b)
 {
     return !a->libc_headers || !b->libc_headers || str_equal(a->libc_headers, b->libc_headers);
 }
+
+bool compiler_meets_pin(const Compiler *compiler, const char *pin)
+{
+    static const char *const names[] = {[FAMILY_UNKNOWN] = "?", "gcc ", "clang ", "msvc "};
+    return !pin || (str_starts_with(pin, names[compiler->family]) &&
+                    version_has_prefix(compiler->version, str_after(pin, " ")));
+}

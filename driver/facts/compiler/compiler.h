@@ -50,3 +50,5 @@ int compiler_first_with_dialect(Family family, int year);
 bool compiler_lacks_dialect(const Compiler *compiler, int year);
 // False only where the two are known to build against different C libraries.
 bool compiler_shares_sysroot(const Compiler *a, const Compiler *b);
+// `pin` is as "gcc 12", or NULL for any.
+bool compiler_meets_pin(const Compiler *compiler, const char *pin);

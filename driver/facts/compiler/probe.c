@@ -189,7 +189,7 @@ static void probe_gcc(const Prober *prober, const Facts *facts, const char *pref
     const Compiler *current = &host->current;
     host->need.processor = current->processor;
     host->need.targets_linux = current->targets_linux;
-    if (!wants_candidates &&
+    if (!wants_candidates && compiler_meets_pin(current, host->need.pin) &&
         (current->verdict == VERDICT_ACCEPTED || current->verdict == VERDICT_UNKNOWN))
         return;
     host->candidates = host_preferred(prober, facts, preference);
@@ -205,6 +205,7 @@ Host host_probe(const Prober *prober, const Facts *facts, const Cmdline *line,
 {
     const Toolkit *toolkit = &facts->toolkit;
     Host host = {.need = {prober->env->platform, .dialect = job_of(line).dialect}};
+    host.need.pin = job_of(line).has_cuda_source ? facts->compiler_pin : NULL;
     const char *found_by = read_request(prober, facts, line, &host);
     bool is_windows = prober->env->platform == PLATFORM_WINDOWS;
     if (is_windows ? !toolkit->bin

@@ -11,6 +11,7 @@ typedef enum {
     MSVC_STALE,  // the one that is named is not there
     MSVC_UNSUPPORTED,
     MSVC_WRONG_TARGET,
+    MSVC_NOT_PINNED,
 } MsvcFault;
 
 // Of the variables that a toolset needs.

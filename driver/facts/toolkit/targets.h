@@ -16,6 +16,9 @@ typedef LIST(Gpu) Gpus;
 typedef struct {
     Architectures built; // none unless the command names a target and nvcc gave its list
     Gpus gpus; // sought only when each of the command's targets is older than all of those
+    // Under `nvccw run`, for a command that builds device code.
+    Gpus present;
+    Version driver;
 } Targets;
 
 // Each sm_NN in what `nvcc --list-gpu-code` or `nvcc --help` printed.

@@ -49,6 +49,12 @@ Version targets_driver_version(const Prober *prober)
 Targets targets_probe(const Prober *prober, const Facts *facts, const Cmdline *line)
 {
     Targets targets = {0};
+    const char *visible = env_get(prober->env, "CUDA_VISIBLE_DEVICES");
+    bool are_gpus_hidden = visible && (!*visible || *visible == '-');
+    if (env_get_filled(prober->env, RUN_VARIABLE) && !are_gpus_hidden && find_smi(prober)) {
+        targets.present = targets_local_gpus(prober, &facts->toolkit);
+        targets.driver = targets_driver_version(prober);
+    }
     Gencodes gencodes = gencodes_of(prober->arena, line);
     if (!gencodes.count || !facts->toolkit.version.major)
         return targets;
@@ -58,8 +64,6 @@ Targets targets_probe(const Prober *prober, const Facts *facts, const Cmdline *l
     LIST_EACH (const Gencode, gencode, gencodes)
         is_all_removed =
             is_all_removed && gencode->arch.number && gencode->arch.number < targets.built.items[0];
-    const char *visible = env_get(prober->env, "CUDA_VISIBLE_DEVICES");
-    bool are_gpus_hidden = visible && (!*visible || *visible == '-');
     if (is_all_removed && !are_gpus_hidden)
         targets.gpus = targets_local_gpus(prober, &facts->toolkit);
     return targets;

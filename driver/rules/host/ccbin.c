@@ -1,5 +1,5 @@
-// A -ccbin that does not say what was meant.
-#include "rules/rule.h"
+// A -ccbin that does not say what was meant, or what the project has pinned.
+#include "rules/host/host.h"
 
 static bool is_blank(Arena *arena, const char *value)
 {
@@ -102,4 +102,24 @@ const Rule rule_toolkit_gcc = {
      "nvccw names the toolkit's gcc with -ccbin and runs the build again.\n"},
     STAGE_BUILD,
     name_toolkit_gcc,
+};
+
+static void use_pinned(Plan *plan)
+{
+    const Host *host = &plan->facts->host;
+    if (!host->current.path || host->current.verdict == VERDICT_ABSENT ||
+        compiler_meets_pin(&host->current, host->need.pin))
+        return;
+    plan->is_certain = true;
+    host_replace(plan, SEVERITY_NOTE,
+                 str_format(plan->arena, "%s is pinned, and nvcc would use %s", host->need.pin,
+                            host_description(plan)));
+}
+
+const Rule rule_pinned_compiler = {
+    {"NW113", "pinned-compiler", "the host compiler is not the pinned one",
+     "`nvccw pin` writes the compiler setting, such as gcc 12. CUDA sources are then compiled by an\n"
+     "installed compiler of that version, even if another would work, or the build stops.\n"},
+    STAGE_BUILD,
+    use_pinned,
 };

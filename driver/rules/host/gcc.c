@@ -6,7 +6,8 @@ static void replace_unsupported(Plan *plan)
 {
     if (!plan->job.has_cuda_source && !plan->facts->builds_library)
         return;
-    if (host_is_unsupported(plan))
+    if (host_is_unsupported(plan) &&
+        compiler_meets_pin(&plan->facts->host.current, plan->facts->host.need.pin))
         host_replace(plan, SEVERITY_NOTE,
                      str_format(plan->arena, "%s does not support %s", plan_toolkit(plan),
                                 host_description(plan)));

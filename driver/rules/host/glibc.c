@@ -46,7 +46,8 @@ static void hide_clashing_functions(Plan *plan)
                            "glibc 2.%d and later declare %s differently from %s (fixed in CUDA %s)",
                            glibc, is_rsqrt ? "rsqrt" : "cospi and sinpi", plan_toolkit(plan),
                            version_text(arena, fixed)),
-                "hiding glibc's declarations from CUDA sources");
+                "hiding glibc's declarations from CUDA sources")
+        ->permanent_fix = str_format(arena, "move to CUDA %s or later", version_text(arena, fixed));
 }
 
 const Rule rule_glibc_math = {

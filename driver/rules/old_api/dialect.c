@@ -100,4 +100,5 @@ const Rule rule_older_cxx = {
              {"*error: '@' is ambiguous*\n*error: reference to '@' is ambiguous*",
               "byte data size empty sample gcd lcm apply beta",
               BEFORE_CXX17("a name that C++17 added to std: @")}),
+    .serves_host = true,
 };

@@ -1,5 +1,7 @@
 #include "rules/old_api/old_api.h"
 
+#include "rules/permanent_fix.h"
+
 const char *old_api_include_folder(const Plan *plan)
 {
     const char *header = plan->facts->toolkit.host_config; // include/crt/host_config.h
@@ -60,8 +62,11 @@ void restore_old_api(Plan *plan, Match match)
         use_header(plan, symptom->header);
     if (symptom->words)
         add_words(plan, symptom->words, names);
+    bool is_shim = symptom->uses_overlay || symptom->header ||
+                   (symptom->words && str_contains(symptom->words, "compat/"));
     // Rows that repair the same thing have the same cause, and the report shows it once.
     plan_repair(plan, symptom->is_warning ? SEVERITY_WARNING : SEVERITY_NOTE,
                 symptom_text(plan, symptom->cause, str_summarize(plan->arena, names)),
-                symptom->remedy);
+                symptom->remedy)
+        ->permanent_fix = is_shim ? permanent_fix_of_source(plan, match.message) : NULL;
 }

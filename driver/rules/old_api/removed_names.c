@@ -57,6 +57,7 @@ const Rule rule_runtime_calls = {
               .applies = lacks_old_api,
               REMOVED("the cudaMemPrefetchAsync and cudaMemAdvise that take a device's number"),
               .remedy = "restoring them with a header", .uses_overlay = true}),
+    .serves_host = true,
 };
 
 #define DEVICE_FIELDS                                                                              \
@@ -80,6 +81,7 @@ const Rule rule_device_fields = {
         {DEVICE_FIELDS, .applies = lacks_old_api, .uses_overlay = true},
         // cublas_v2.h and others reach the real header directly, so ours must come before them.
         {DEVICE_FIELDS, .applies = lacks_it_in_host_code, .header = "root/include/driver_types.h"}),
+    .serves_host = true,
 };
 
 #define OLD_CONTEXT_CREATE                                                                         \
@@ -96,6 +98,7 @@ const Rule rule_context_create = {
          OLD_CONTEXT_CREATE},
         // nvcc's front end does not say which function it means.
         {"*: too few arguments in function call*", .code = "*cuCtxCreate_v4*", OLD_CONTEXT_CREATE}),
+    .serves_host = true,
 };
 
 #define REFERENCES(kind)                                                                           \
@@ -164,6 +167,7 @@ const Rule rule_removed_headers = {
               "sm_13_double_functions.h math_functions.hpp device_functions.hpp",
               REMOVED("@"), .remedy = "using cuda_runtime.h in its place",
               .words = "-I compat/headers"}),
+    .serves_host = true,
 };
 
 static void use_nvtx3_headers(Plan *plan, Match match)
@@ -208,6 +212,7 @@ const Rule rule_nvtx = {
              {"* LNK11*nvToolsExt64_1.lib*\n*could not open*nvToolsExt64_1.lib*",
               .handle = drop_nvtx_library, .cause = "$TOOLKIT no longer has nvToolsExt64_1.lib",
               .remedy = "leaving it out, since NVTX 3 needs no library"}),
+    .serves_host = true,
 };
 
 const Rule rule_plain_intrinsics = {
@@ -269,6 +274,7 @@ const Rule rule_fft_codes = {
     SYMPTOMS({FFT_CODES, .applies = lacks_old_api, .uses_overlay = true},
              // cufftXt.h reaches the real header directly.
              {FFT_CODES, .applies = lacks_it_in_one_language, .header = "root/include/cufft.h"}),
+    .serves_host = true,
 };
 
 #define VERSION_MACRO                                                                              \
