@@ -19,6 +19,7 @@ typedef enum {
     TOPIC_PIN,
     TOPIC_FIXED_PATH,
     TOPIC_MSBUILD,
+    TOPIC_MSBUILD_HOOKS,
     TOPIC_COUNT,
 } TopicId;
 
