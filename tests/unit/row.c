@@ -138,7 +138,8 @@ static void choose_gcc(const Plan *plan, Host *host)
     if (current->verdict == VERDICT_REJECTED)
         host->newest_accepted = facts_release(
             plan->facts, current->family == FAMILY_GCC ? RELEASE_GCC_MAX : RELEASE_CLANG_MAX);
-    if (current->verdict != VERDICT_ACCEPTED || compiler_lacks_dialect(current, plan->job.dialect))
+    if (current->verdict != VERDICT_ACCEPTED || !compiler_meets_pin(current, host->need.pin) ||
+        compiler_lacks_dialect(current, plan->job.dialect))
         choice_make(arena, plan->facts, host);
 }
 
@@ -146,7 +147,7 @@ static Host make_host(const Row *row, const Plan *plan)
 {
     Host host = {cmdline_value(&plan->line, OPTION_COMPILER_BINDIR),
                  .current = examine(row, plan->facts, row->compiler),
-                 .need = {row->platform, .dialect = plan->job.dialect}};
+                 .need = {row->platform, .dialect = plan->job.dialect, .pin = row->pin}};
     if (host.current.verdict != VERDICT_ABSENT)
         LIST_PUSH(arena, &host.candidates, host.current);
     for (size_t i = 0; i < COUNT_OF(row->others) && row->others[i]; i++)
@@ -197,6 +198,8 @@ static void add_facts_for_build(const Row *row, const Plan *plan, Facts *facts)
     facts->host = make_host(row, plan);
     if (gencodes_of(arena, &plan->line).count)
         facts->targets = (Targets){built_by(facts), gpus_parse(arena, row->gpus ? row->gpus : "")};
+    if (row->is_in_run)
+        facts->targets.present = gpus_parse(arena, row->gpus);
     facts->sources = row->sources;
     if (row->output_folder.path)
         LIST_PUSH(arena, &facts->outputs, row->output_folder);
@@ -219,7 +222,9 @@ static Plan ask_rules(const Row *row, StrList argv, Env env, const char *output,
     plan.line = parse_argv(argv, &env);
     if (cmdline_needs_help(&plan.line))
         facts->toolkit.help = row->help ? row->help : usual_help;
-    rules_apply(&plan, STAGE_SPELLING, skipped);
+    rules_apply(&plan, row->is_gccs ? STAGE_HOST : STAGE_SPELLING, skipped);
+    if (row->is_gccs)
+        return plan;
     if (plan.job.phase != PHASE_NONE && !plan.line.parse_error &&
         !diagnostics_have_error(plan.diagnostics)) {
         add_facts_for_build(row, &plan, facts);
@@ -331,7 +336,7 @@ static Decision decide(const Row *row, StrList argv, Env env, StrList skipped)
     add_messages(&decision, plan->diagnostics);
 
     // Advice comes when the output brings no new repair, or when that has failed too.
-    if (row->output && !is_refusal &&
+    if (row->output && !is_refusal && !row->is_gccs &&
         (row_rule(row)->stage == STAGE_ADVICE ||
          make_plan(row, argv, env, NULL, skipped).diagnostics.count >= plan->diagnostics.count)) {
         Plan advice = *plan;
@@ -382,6 +387,7 @@ Decision row_decide_again(const Row *row, const Decision *earlier)
 {
     Row again = *row;
     again.output = again.remembered = NULL;
+    again.is_in_run = false; // the same GPU would draw the same warning
     again.output_folder.path = again.temps[0].path = NULL; // made, or no longer named
     Env env = earlier->plan.env;
     env.command_line = NULL;

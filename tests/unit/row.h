@@ -10,6 +10,10 @@ typedef struct {
     // On POSIX, single quotes round a word keep its blanks. On Windows, it is the raw command line.
     const char *command;
 
+    bool is_gccs;    // it stands for a command of gcc's own
+    const char *pin; // of the host compiler
+    bool is_in_run;
+
     // The machine. By default it has CUDA 13.0, and gcc 12 or a prompt of Visual Studio 2022.
     const char *cuda;
     Platform platform;

@@ -94,3 +94,14 @@ def test_doctor_builds_and_tries_msbuild(windows):
     assert checks()["import"]["status"] == "ok"
     call = windows.calls("msbuild.exe")[-1]
     assert call.env["CUDAPROPS"] == props and windows.host(call.args[0]).exists()
+
+
+def test_run_reaches_nvcc_by_name_and_by_variable(windows):
+    studio.install(windows.use_recorder(), 2022)
+    windows.write(
+        "build.bat", '@nvcc -c k.cu\r\n@"%CUDA_PATH%\\bin\\nvcc" -c b.cu\r\n@set Force\r\n'
+    )
+    result = windows.nvccw("run", "--report", "r.json", "cmd", "/c", "build.bat").succeeds()
+    assert result.said.count("NW302") == 1 and "(2 files)" in result.said
+    assert "nvccw.targets" in result.out
+    assert json.loads(windows.host("r.json").read_text())["messages"][0]["code"] == "NW302"
