@@ -71,7 +71,8 @@ Exit command_pin(Invocation *invocation, StrList args)
             invocation, &topics[TOPIC_USAGE], "`nvccw pin` takes no arguments",
             "to pin another pair, set NVCCW_TOOLKIT or NVCCW_COMPILER for this command");
     Planner planner;
-    if (!planner_open(&planner, invocation, STRS("-c", "probe.cu"), true))
+    StrList compile = STRS("-c", "probe.cu");
+    if (!planner_open(&planner, invocation, compile, true))
         return exit_failure;
     Plan plan = planner_plan(&planner, (Evidence){0});
     const Host *host = &plan.facts->host;

@@ -43,7 +43,7 @@ def report(project):
     [
         f"nvcc {REPAIRED}",
         f"$REAL {REPAIRED}",
-        f"env -i sh -c 'PATH=/usr/bin; '$REAL' {REPAIRED}'",
+        f"env -i sh -c 'export PATH=/usr/bin; '$REAL' {REPAIRED}'",
         f"printf 'a:\\n\\t%s {REPAIRED}' $REAL | make -f -",
         f"printf 'a:\\n\\t{GONE}/bin/nvcc {REPAIRED}' | make -f -",
         f"bash -c '{GONE}/bin/nvcc {REPAIRED}'",
