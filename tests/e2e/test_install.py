@@ -72,9 +72,10 @@ def test_each_linux_install_works_without_the_checkout(project):
     project.bare("blas.cu").fails()
     packages = [*unpacked.iterdir(), system / "usr"]
     for prefix in staged / ODD_PREFIX[1:], *packages:
-        project.env["NVCCW_CACHE_DIR"] = prefix / "../cache"  # so that no install serves the next
+        project.env["NVCCW_DATA_DIR"] = prefix / "../data"  # so that no install serves the next
         assert_does_its_job(project, prefix)
-        assert "NW4" in project.run(prefix / "bin/nvccw", "blas.cu").succeeds().said
+        assert "NW4" in project.run(prefix / "bin/nvccw", "-dc", "blas.cu").succeeds().said
+    project.run(system / "usr/bin/nvccw", "blas.o").succeeds()
     for prefix in packages:
         for library, holder in NOTICES.items():
             assert holder in (prefix / f"share/doc/nvccw/licenses/{library}.txt").read_text()
