@@ -7,8 +7,11 @@ StrList host_command_as_nvcc(Arena *arena, StrList argv)
     StrList words = {0};
     for (size_t i = 1; i < argv.count; i++) {
         const char *word = argv.items[i];
-        if (str_matches_any(word, "-o -MF -MT -include") && i + 1 < argv.count)
+        bool has_next = i + 1 < argv.count;
+        if (str_matches_any(word, "-o -MF -MT") && has_next)
             strlist_extend(arena, &words, STRS(word, argv.items[++i]));
+        else if (str_matches_any(word, "/dev/fd/* /proc/self/fd/*")) // a pipe cannot be read twice
+            strlist_push(arena, &words, "-");
         else if (str_matches_any(word, "-std=* --std=* -ansi"))
             strlist_extend(arena, &words, STRS("-Xcompiler", "-std=c++"));
         else if (str_matches_any(word, "-c -S -fsyntax-only"))
@@ -27,13 +30,12 @@ StrList host_command_render(Arena *arena, StrList argv, const Cmdline *line, con
     strlist_push(arena, &first, argv.items[0]);
     LIST_EACH (const Arg, arg, line->args) {
         StrList *place = NULL;
-        bool is_ours = str_starts_with(arg->value, shim_dir);
         if (arg->option == OPTION_INCLUDE_PATH || arg->option == OPTION_STD ||
-            (arg->option == OPTION_PRE_INCLUDE && is_ours))
+            arg->option == OPTION_PRE_INCLUDE)
             place = &first;
         else if (arg->option == OPTION_SYSTEM_INCLUDE || arg->option == OPTION_LIBRARY_PATH ||
                  arg->option == OPTION_LIBRARY || arg->option == OPTION_LINKER_OPTIONS ||
-                 (arg->option == OPTION_INPUT && is_ours))
+                 (arg->option == OPTION_INPUT && str_starts_with(arg->value, shim_dir)))
             place = &last;
         for (size_t i = 0; place && i < arg->word_count; i++)
             strlist_push(arena, place, arg->words[i].text);

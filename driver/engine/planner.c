@@ -285,6 +285,8 @@ Command planner_side_command(const Plan *plan, StrList argv)
     Command command = {.env = plan->env};
     env_set(arena, &command.env, PREPEND_VARIABLE, NULL);
     env_set(arena, &command.env, APPEND_VARIABLE, NULL);
+    if (!env_get(&command.env, DEPTH_VARIABLE)) // or `nvccw run` would take it for the build's
+        env_set(arena, &command.env, DEPTH_VARIABLE, "1");
     strlist_extend(arena, &command.argv, argv);
     const char *found = fs_find_program(arena, env_path(arena, &plan->env), argv.items[0]);
     if (found)

@@ -87,5 +87,6 @@ const char *permanent_fix_of_source(const Plan *plan, const Message *error)
 {
     int line;
     const char *file = message_place(plan->arena, error, &line);
-    return line ? str_format(plan->arena, "update the code at %s:%d", file, line) : NULL;
+    return line ? str_format(plan->arena, "update the code at %s:%d", file, line)
+                : "update the code that uses it";
 }

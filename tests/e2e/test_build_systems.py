@@ -175,6 +175,14 @@ def test_the_toolchain_file_hands_visual_studio_the_msbuild_import(project):
     assert result.err.splitlines()[-1].split(";")[:-1] == [own]
 
 
+def test_find_toolkit_in_an_active_root_gives_gcc_the_removed_api(project):
+    project.write(
+        "main.cpp", SOURCES["main.cpp"] + "int f(cudaDeviceProp p) { return p.clockRate; }"
+    )
+    cmake = use_cmake(project, "3.25", FIND_TOOLKIT)
+    assert_runs(project, activated(project, *cmake_build(cmake)))
+
+
 def test_meson(project):
     lab.packages("meson")
     project.env["LD_LIBRARY_PATH"] = project.nvcc.parents[1] / "lib"  # as conda leaves it to us

@@ -101,6 +101,23 @@ def test_other_commands_of_gcc_are_untouched(project, source):
     assert project.build(script) == project.run("sh", "-c", script)
 
 
+def test_an_old_makefile_with_a_compiler_and_a_header_that_are_gone(project):
+    project.write("h.cpp", "uint32_t n;")
+    script = f"{GONE}/bin/nvcc -ccbin /usr/bin/g++-4.8 -E k.cu && g++ -I{GONE}/include -c h.cpp"
+    said = project.build(script).succeeds().said
+    assert "warning NW106" in said and "add #include <stdint.h> to h.cpp" in said
+
+
+def test_nvccws_own_commands_are_not_part_of_the_build(project):
+    source = "__host__ __device__ void wait(bool b) { if (b) cudaDeviceSynchronize(); }\n"
+    project.write("k.cu", source + "__global__ void k() { wait(false); }\n")
+    nvcc = project.write(
+        "nvcc", f'#!/bin/sh\necho "$NVCCW_DEPTH" >>log\n{lab.toolkit("13.2")} "$@"', executable=True
+    )
+    project.build(f"{nvcc} -ptx k.cu").succeeds()
+    assert "" not in (project.path / "log").read_text().splitlines()
+
+
 def test_a_build_without_cuda_or_with_a_sanitizer_is_untouched(project):
     project.write("a.c", "int main(void) { return 3; }")
     result = project.build("gcc -fsanitize=address a.c && ./a.out", env={"PATH": "/usr/bin"})

@@ -100,6 +100,8 @@ const char *run_enter_root(Planner *planner, Env *env)
     }
     // PyTorch would refuse a compiler that nvccw replaces.
     set_unless_taken(arena, env, "TORCH_DONT_CHECK_COMPILER_ABI", "1");
+    // CMake 4 refuses projects that ask for a release before this one, as most with FindCUDA do.
+    set_unless_taken(arena, env, "CMAKE_POLICY_VERSION_MINIMUM", "3.5");
     if (is_windows) { // MSBuild never looks on PATH
         set_unless_taken(arena, env, "ForceImportAfterCppTargets",
                          setup_path(invocation, root, "msbuild/nvccw.targets"));

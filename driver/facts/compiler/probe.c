@@ -112,8 +112,10 @@ static Compiler not_found(const Prober *prober, const Host *host, const char *fo
     Compiler compiler = {value, found_by, .verdict = VERDICT_ABSENT};
     if (may_be_hidden(prober, value) && host->request)
         compiler.verdict = VERDICT_UNKNOWN;
-    // Only the default compiler's target is known without running it.
-    if (!host->request && prober->env->platform == PLATFORM_POSIX) {
+    // A cross compiler has its target in its name, as g++-4.8 has not.
+    bool is_native =
+        !host->request || str_matches_any(value, "g++-* gcc-* /usr/bin/g++-* /usr/bin/gcc-*");
+    if (is_native && prober->env->platform == PLATFORM_POSIX) {
         compiler.family = FAMILY_GCC;
         compiler.processor = prober->env->processor;
         compiler.targets_linux = true;

@@ -53,7 +53,7 @@ static void explain_absence(Plan *plan)
     LIST_EACH (const Compiler, candidate, host->candidates)
         if (candidate->verdict == VERDICT_ACCEPTED && candidate->processor &&
             str_equal(candidate->processor, plan->env.processor))
-            strlist_push(
+            strlist_add_once(
                 arena, &error->details,
                 str_format(arena, "installed and supported: %s", compiler_name(arena, candidate)));
 }
@@ -71,6 +71,10 @@ static void replace_missing(Plan *plan)
                                 current->rejection));
     } else if (current->verdict == VERDICT_ABSENT && !host->request) {
         host_replace(plan, SEVERITY_NOTE, "nvcc's default host compiler, gcc, is not on PATH");
+    } else if (current->verdict == VERDICT_ABSENT && host->choice) {
+        host_replace(
+            plan, SEVERITY_WARNING,
+            str_format(arena, "%s, from %s, is not installed", host->request, current->found_by));
     } else if (current->verdict == VERDICT_ABSENT) {
         explain_absence(plan); // its target is unknown, so no other can replace it
     } else if (current->verdict == VERDICT_UNKNOWN && current->path &&
@@ -84,8 +88,9 @@ const Rule rule_missing_compiler = {
     {"NW106", "missing-compiler", "the host compiler is absent, or has no C++",
      "nvcc runs a host compiler for every job, and reports any fault in it as \"Failed to\n"
      "preprocess host compiler properties\". If gcc is absent or lacks its C++ front end\n"
-     "(cc1plus), nvccw takes another compiler. If -ccbin names one that is not there, it stops:\n"
-     "that may have been a cross compiler.\n"},
+     "(cc1plus), nvccw takes another compiler. It does the same, with a warning, for a -ccbin\n"
+     "such as g++-4.8 that is not installed. For any other name it stops: that may have been a\n"
+     "cross compiler.\n"},
     STAGE_BUILD,
     replace_missing,
 };
