@@ -11,6 +11,7 @@ import pytest
 from project import NVCCW
 
 RELEASE = "cuda __CUDACC_VER_MAJOR__ gcc __GNUC__\n"
+PYTHON = "import subprocess, sys; subprocess.check_call(sys.argv[1:])"
 GONE = "/usr/local/cuda-8.0"
 # One repair, known from the command, in a compile that takes no time.
 REPAIRED = "-fPIC -E h.cpp -o /dev/null"
@@ -47,8 +48,8 @@ def report(project):
         f"printf 'a:\\n\\t%s {REPAIRED}' $REAL | make -f -",
         f"printf 'a:\\n\\t{GONE}/bin/nvcc {REPAIRED}' | make -f -",
         f"bash -c '{GONE}/bin/nvcc {REPAIRED}'",
-        f"CUDA_HOME={GONE} {NVCCW} run sh -c 'test -d $CUDA_HOME/include && $CUDA_HOME/bin/nvcc {REPAIRED}'",
-        f"{sys.executable} -c 'import subprocess, sys; subprocess.check_call(sys.argv[1:])' $REAL {REPAIRED}",
+        f"CUDA_HOME={GONE} {NVCCW} run sh -c 'test -d $CUDA_HOME && nvcc {REPAIRED}'",
+        f"{sys.executable} -c '{PYTHON}' $REAL {REPAIRED}",
     ],
     ids=["name", "path", "env -i", "make", "make, gone", "bash, gone", "variable, gone", "Python"],
 )

@@ -15,7 +15,8 @@ void fuzz(Arena *arena, const char *text)
     REQUIRE(strlist_equal(cmdline_render(arena, (StrList){0}, &line, &env), argv));
 
     Facts facts = {.toolkit = {"/cuda/bin/nvcc", "PATH", {12, 4}, .help = ""},
-                   .shim_dir = "/shims"};
+                   .shim_dir = "/shims",
+                   .library_dir = "/libraries"};
     Plan plan = {.arena = arena, .facts = &facts, .line = line, .env = env};
     rules_apply(&plan, STAGE_SPELLING, (StrList){0});
     cmdline_render(arena, (StrList){0}, &plan.line, &plan.env);
