@@ -29,13 +29,13 @@ static void include_header(Plan *plan, Match match)
     "*: error: '@' does not name a type*\n*: error: '@' *not*declared*\n*: error: identifier '@' is undefined*\n*: error: *unknown type name '@'*\n*: error: *undeclared identifier '@'*"
 #define FROM_C(file, list)                                                                         \
     {                                                                                              \
-        UNKNOWN, list, .applies = has_no_c_source, .handle = include_header, .header = file        \
+        UNKNOWN, list, .applies = has_no_c_source, .handle = include_header, .header = (file)      \
     }
 #define FROM_STD(file, list)                                                                          \
     {                                                                                                 \
         "*: error: '@' is not a member of 'std'*\n*: error: '@' in namespace 'std' does not name*\n"  \
         "*: error: namespace 'std' has no member*'@'*\n*: error: no * named '@' in namespace 'std'*", \
-            list, .applies = has_no_c_source, .handle = include_header, .header = file                \
+            list, .applies = has_no_c_source, .handle = include_header, .header = (file)              \
     }
 #define INTEGERS "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t uintptr_t"
 
