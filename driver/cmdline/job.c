@@ -85,3 +85,11 @@ Job job_of(const Cmdline *line)
     job.writes_stdout = writes_stdout(line, &job);
     return job;
 }
+
+bool job_is_for_torch(const Cmdline *line)
+{
+    CMDLINE_EACH (macro, line, OPTION_DEFINE_MACRO)
+        if (str_starts_with(macro->value, "TORCH_EXTENSION_NAME"))
+            return true;
+    return false;
+}

@@ -8,8 +8,8 @@ static const struct {
     Exit (*run)(Invocation *invocation, StrList args);
 } commands[] = {
     {"doctor", command_doctor},   {"explain", command_explain}, {"help", command_help},
-    {"pin", command_pin},         {"run", command_run},         {"setup", command_setup},
-    {"version", command_version},
+    {"install", command_install}, {"pin", command_pin},         {"run", command_run},
+    {"setup", command_setup},     {"version", command_version},
 };
 
 static StrList after_first(StrList words)

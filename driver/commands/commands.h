@@ -12,6 +12,7 @@ Exit commands_dispatch(Arena *arena, Env env, StrList argv);
 Exit command_doctor(Invocation *invocation, StrList args);
 Exit command_explain(Invocation *invocation, StrList args);
 Exit command_help(Invocation *invocation, StrList args);
+Exit command_install(Invocation *invocation, StrList args);
 Exit command_pin(Invocation *invocation, StrList args);
 Exit command_run(Invocation *invocation, StrList args);
 Exit command_setup(Invocation *invocation, StrList args);

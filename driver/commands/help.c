@@ -11,6 +11,9 @@ static const char usage[] =
     "\n"
     "  nvccw run COMMAND...   run a whole build with nvccw in it, and end with a summary\n"
     "      [--report FILE]    write that as JSON too\n"
+    "  nvccw install NAME...  get what is missing: cuda[=X.Y], gcc[=N], or a library such as cublas\n"
+    "      [--yes]            without asking; with no names, what this folder and machine need\n"
+    "      [--dry-run]        only show it. Also: --list, --remove NAME...\n"
     "  nvccw pin              write the toolkit and compiler in use to ./nvccw.ini\n"
     "  nvccw ARGS...          run nvcc with ARGS, repaired where they would fail\n"
     "  nvccw explain ARGS...  print that command and the changes known beforehand; run nothing\n"
@@ -32,7 +35,7 @@ static const char usage[] =
     "  NVCCW_LAUNCHER       a program to run nvcc through, such as ccache\n"
     "  NVCCW_CACHE_DIR      the folder for cached facts about toolkits and compilers,\n"
     "                       and for libraries that nvccw builds; it can be deleted\n"
-    "  NVCCW_DATA_DIR       where the headers that repairs add are kept\n";
+    "  NVCCW_DATA_DIR       where installs, and the headers that repairs add, are kept\n";
 
 // By the first digit of a code.
 static const char *const subjects[] = {
@@ -94,7 +97,7 @@ Exit command_help(Invocation *invocation, StrList args)
 
     const char *wanted = args.items[0];
     const Topic *topic = topics_find(all, wanted);
-    if (!topic && str_matches_any(wanted, "doctor explain help pin run setup version")) {
+    if (!topic && str_matches_any(wanted, "doctor explain help install pin run setup version")) {
         stream_print(STREAM_OUT, usage);
         return exit_success;
     }

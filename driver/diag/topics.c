@@ -26,8 +26,8 @@ const Topic topics[TOPIC_COUNT] = {
             "the real nvcc was not found",
             "nvccw takes the nvcc that NVCCW_NVCC names. Without it, it searches PATH, then the\n"
             "CUDA variables (CUDACXX, CUDA_HOME, CUDA_PATH and the like), then the usual\n"
-            "folders of NVIDIA's installer, conda and pip. NVCCW_TOOLKIT=12.4 limits the search\n"
-            "to a release.\n",
+            "folders of NVIDIA's installer, conda and pip, and last what `nvccw install` got.\n"
+            "NVCCW_TOOLKIT=12.4 limits the search to a release.\n",
         },
     [TOPIC_LOOP] =
         {
@@ -129,6 +129,25 @@ const Topic topics[TOPIC_COUNT] = {
             "On Linux, `nvccw run` reaches such calls with a preloaded library. They keep their toolkit,\n"
             "unless it is gone or another is pinned. On Windows, or without a C compiler to build that\n"
             "library, they bypass nvccw, and the build's own variable must be set to the root.\n",
+        },
+    [TOPIC_TOOLKIT_CHOICE] =
+        {
+            "NW033",
+            "toolkit-choice",
+            "the default toolkit cannot serve this GPU, driver or PyTorch",
+            "`nvccw run` then puts an installed toolkit that can first on PATH. It does not if a\n"
+            "setting or a CUDA variable names the toolkit. PyTorch counts only for a command of\n"
+            "Python's, such as pip. CUDA_VISIBLE_DEVICES=-1 says that the build is for another\n"
+            "machine.\n",
+        },
+    [TOPIC_INSTALL] =
+        {
+            "NW040",
+            "install-failed",
+            "`nvccw install` did not install or remove something",
+            "`nvccw install` has micromamba, mamba or conda get packages from conda-forge, into the\n"
+            "data folder. It asks first, or needs --yes. Builds find an install only once it is\n"
+            "complete, so after a failure it is safe to try again.\n",
         },
     [TOPIC_MSBUILD] =
         {"NW410", "msbuild", "the MSBuild import cannot find nvccw",

@@ -26,9 +26,9 @@ bool invocation_is_off(const Invocation *invocation)
 Prober invocation_prober(const Invocation *invocation, bool may_write_cache)
 {
     const char *folder = invocation->settings.of[SETTING_CACHE_DIR].value;
-    return (Prober){invocation->arena, &invocation->env,
-                    folder && !cache_is_foreign(folder) ? folder : NULL,
-                    .is_read_only = !may_write_cache};
+    return (Prober){
+        invocation->arena, &invocation->env, folder && !cache_is_foreign(folder) ? folder : NULL,
+        invocation->settings.of[SETTING_DATA_DIR].value, .is_read_only = !may_write_cache};
 }
 
 void invocation_report(Invocation *invocation, Diagnostics diagnostics)

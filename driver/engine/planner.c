@@ -7,6 +7,7 @@
 #include "facts/compiler/probe.h"
 #include "facts/msvc/probe.h"
 #include "facts/scan/probe.h"
+#include "facts/toolchain/probe.h"
 #include "facts/toolkit/probe.h"
 #include "os/system.h"
 #include "rules/rule.h"
@@ -43,13 +44,53 @@ bool planner_start(Planner *planner, Invocation *invocation, StrList argv, Probe
                    Diagnostics *problems)
 {
     *planner = (Planner){invocation, prober, .argv = argv};
-    planner->trials = arena_alloc(prober.arena, sizeof *planner->trials);
+    planner->answers = arena_alloc(prober.arena, sizeof *planner->answers);
     shims_use_next_folder(planner);
     planner->launcher = find_launcher(invocation, problems);
     ToolkitRequest request = toolkit_request(&invocation->settings);
-    return invocation_is_off(invocation)
-               ? toolkits_find(&prober, request, &planner->toolkit, problems)
-               : toolkits_find_for_folder(&prober, request, &planner->toolkit, problems);
+    if ((invocation_is_off(invocation) ? toolkits_find : toolkits_find_for_folder)(
+            &prober, request, &planner->toolkit, problems))
+        return true;
+    planner->toolkit = (Toolkit){0};
+    return false;
+}
+
+static Facts first_facts(const Planner *planner)
+{
+    return (Facts){planner->invocation->releases, planner->toolkit, planner->shim_dir,
+                   planner->library_dir, .compiler_pin = pins_compiler(planner->invocation)};
+}
+
+Machine planner_needs(const Planner *planner, const Cmdline *line, bool counts_torch)
+{
+    Facts facts = first_facts(planner);
+    facts.line = line;
+    Machine machine = machine_probe_needs(&planner->prober, &facts, counts_torch);
+    machine.pin = toolkit_request(&planner->invocation->settings).release;
+    return machine;
+}
+
+Machine planner_machine(const Planner *planner, const Cmdline *line, bool counts_torch)
+{
+    Machine machine = planner_needs(planner, line, counts_torch);
+    Facts facts = first_facts(planner);
+    facts.line = line;
+    machine_probe_installed(&planner->prober, &facts,
+                            planner->invocation->settings.of[SETTING_HOST_COMPILER].value,
+                            &machine);
+    return machine;
+}
+
+void planner_advise_on_absence(const Planner *planner, Diagnostics problems)
+{
+    LIST_EACH (Diagnostic, problem, problems) {
+        if (problem->topic != &topics[TOPIC_NO_TOOLKIT] || problem->fix)
+            continue;
+        Machine machine = planner_machine(planner, NULL, true);
+        const char *advice = toolchain_advice(planner->prober.arena, &machine);
+        problem->fix = str_format(planner->prober.arena, "set NVCCW_NVCC to its nvcc, or %s",
+                                  advice ? advice : "install it");
+    }
 }
 
 // MSBuild starts us through cmd.exe too, so our own folder may already be the wrong one.
@@ -71,6 +112,8 @@ bool planner_open(Planner *planner, Invocation *invocation, StrList argv, bool m
     Diagnostics problems = {0};
     bool is_found = planner_start(planner, invocation, argv,
                                   invocation_prober(invocation, may_write_cache), &problems);
+    if (!invocation->is_silent)
+        planner_advise_on_absence(planner, problems);
     invocation_report(invocation, problems);
     return is_found;
 }
@@ -100,7 +143,6 @@ static void gather_for_build(const Planner *planner, const Prober *prober, const
     const char *preference = planner->invocation->settings.of[SETTING_HOST_COMPILER].value;
     const Cmdline *line = facts->line = arena_copy(prober->arena, &plan->line, sizeof plan->line);
     toolkits_locate_parts(prober, &facts->toolkit);
-    facts->compiler_pin = pins_compiler(planner->invocation);
     facts->host = host_probe(prober, facts, line, preference, false);
     if (plan->output.count && compiler_lacks_dialect(&facts->host.current, plan->job.dialect))
         facts->host = host_probe(prober, facts, line, preference, true);
@@ -138,8 +180,8 @@ static Plan ask_rules(const Planner *planner, const Prober *prober, Evidence evi
     Arena *arena = prober->arena;
     const Invocation *invocation = planner->invocation;
     Facts *facts = arena_alloc(arena, sizeof *facts);
-    *facts =
-        (Facts){invocation->releases, planner->toolkit, planner->shim_dir, planner->library_dir};
+    *facts = first_facts(planner);
+    facts->machine = planner->answers->machine;
     facts->builds_library = builds_library;
     if (prober->uncached_program)
         toolkits_refresh_version(prober, &facts->toolkit);
@@ -150,7 +192,9 @@ static Plan ask_rules(const Planner *planner, const Prober *prober, Evidence evi
     plan.output = evidence.output;
     plan.unexplained = evidence.unexplained;
     plan.withdrawn = planner->withdrawn;
-    plan.trials = *planner->trials;
+    plan.trials = planner->answers->trials;
+    if (plan.output.count)
+        facts->added_libraries = machine_added_libraries(prober, facts->toolkit.version);
     if (!planner->host_argv.count) {
         apply_nvcc_rules(planner, prober, &plan, facts);
     } else if (plan.output.count) {
@@ -164,6 +208,7 @@ static Plan ask_rules(const Planner *planner, const Prober *prober, Evidence evi
     unchanged.diagnostics =
         repairs_as_errors(&plan, plan.diagnostics, "NVCCW_MODE=check makes no repairs.");
     unchanged.wants_fresh_facts = plan.wants_fresh_facts;
+    unchanged.wants_machine = plan.wants_machine;
     unchanged.is_certain = plan.is_certain;
     unchanged.trial = plan.trial;
     return unchanged;
@@ -189,7 +234,11 @@ static Plan decide(const Planner *planner, const Prober *prober, Evidence eviden
             builds_library = true; // so the host compiler must pass the toolkit's check
         } else if (plan.trial.argv.count) {
             Trial trial = run_trial(prober, &plan);
-            LIST_PUSH(plan.arena, planner->trials, trial);
+            LIST_PUSH(plan.arena, &planner->answers->trials, trial);
+        } else if (plan.wants_machine) {
+            Machine machine =
+                planner_machine(planner, plan.facts->line, job_is_for_torch(&plan.line));
+            planner->answers->machine = arena_copy(plan.arena, &machine, sizeof machine);
         } else {
             return plan;
         }

@@ -4,6 +4,12 @@
 #include "engine/invocation.h"
 #include "rules/plan.h"
 
+// To what the rules have asked so far.
+typedef struct {
+    Trials trials;
+    const Machine *machine;
+} Answers;
+
 typedef struct {
     Invocation *invocation;
     Prober prober;
@@ -12,8 +18,8 @@ typedef struct {
     Toolkit toolkit;
     const char *launcher; // absolute, or NULL
     const char *shim_dir, *library_dir;
-    size_t folders_tried;     // for those two
-    Trials *trials;           // those that have been run
+    size_t folders_tried; // for those two
+    Answers *answers;
     Topics withdrawn;         // the rules whose guesses did not help
     unsigned timeout_seconds; // for nvcc, as in Command; 0 for a user's build
 } Planner;
@@ -27,6 +33,13 @@ typedef struct {
 // Finds the toolkit. False, with an error added, if there is none.
 bool planner_start(Planner *planner, Invocation *invocation, StrList argv, Prober prober,
                    Diagnostics *problems);
+// If that error is that none is installed, gives it a fix that says which to install.
+void planner_advise_on_absence(const Planner *planner, Diagnostics problems);
+// What a choice of toolkit must meet. `line` may be NULL. The active PyTorch counts only for a
+// build that may be of its extensions.
+Machine planner_needs(const Planner *planner, const Cmdline *line, bool counts_torch);
+// The same, with all that is installed, which takes longer.
+Machine planner_machine(const Planner *planner, const Cmdline *line, bool counts_torch);
 // Loads the settings, starts, and reports what is wrong.
 bool planner_open(Planner *planner, Invocation *invocation, StrList argv, bool may_write_cache);
 // A refusal has errors among its diagnostics, and no repairs.

@@ -164,8 +164,21 @@ bool shims_unpack(const Plan *plan, const char *shim, Diagnostics *errors)
     return true;
 }
 
+static bool write_script(const Plan *plan, const Asset *script, Diagnostics *errors)
+{
+    if (!open_folder(plan, plan->facts->shim_dir, errors))
+        return false;
+    const char *failure = make_parent(plan, script->path);
+    if (failure || (failure = fs_update_script(plan->arena, script->path, script->text)))
+        return cannot_write(plan, errors, script->path, failure);
+    return true;
+}
+
 bool shims_supply(const Plan *plan, Diagnostics *errors)
 {
+    LIST_EACH (const Asset, script, plan->scripts)
+        if (!write_script(plan, script, errors))
+            return false;
     LIST_EACH (const char *, shim, plan->shims)
         if (!shims_unpack(plan, *shim, errors))
             return false;

@@ -5,9 +5,7 @@
 #include "facts/folders.h"
 #include "facts/output.h"
 #include "facts/scan/scan.h"
-#include "facts/toolkit/releases.h"
-#include "facts/toolkit/targets.h"
-#include "facts/toolkit/toolkit.h"
+#include "facts/toolchain/toolchain.h"
 
 // What was tested after nvcc.exe failed without a message.
 typedef struct {
@@ -36,6 +34,8 @@ struct Facts {
     Shell shell;
     Output toolchain_errors; // which this toolchain gave for another source
 
+    StrList added_libraries;      // after a failure; see machine_added_libraries
+    const Machine *machine;       // NULL until a rule asks for it; see plan_machine
     SilentFailure silent_failure; // in STAGE_ADVICE
 };
 

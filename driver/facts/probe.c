@@ -1,6 +1,7 @@
 #include "facts/probe.h"
 
 #include "facts/cache.h"
+#include "facts/toolchain/packages.h"
 #include "os/process.h"
 
 enum { PROBE_SECONDS = 20, SECONDS_TO_REMEMBER_TIMEOUT = 600 };
@@ -87,6 +88,15 @@ StrList prober_glob(const Prober *prober, const char *pattern)
     if (!expanded || !path_is_absolute(prober->env->platform, expanded))
         return (StrList){0};
     return fs_glob(prober->arena, expanded);
+}
+
+StrList prober_installed(const Prober *prober, const char *pattern)
+{
+    Arena *arena = prober->arena;
+    const char *folder =
+        prober->data_folder ? str_format(arena, "%s/" TOOLCHAINS_FOLDER, prober->data_folder) : "";
+    return fs_info(folder).is_trusted ? fs_glob(arena, str_format(arena, "%s/%s", folder, pattern))
+                                      : (StrList){0};
 }
 
 const char *prober_which(const Prober *prober, const char *name)

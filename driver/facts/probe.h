@@ -14,6 +14,7 @@ typedef struct {
     Arena *arena;
     const Env *env;
     const char *cache_folder;     // NULL if there is none that can be trusted
+    const char *data_folder;      // NULL if there is none
     bool is_read_only;            // the cache is not written
     bool bypass_cache;            // the cache is not read
     const char *uncached_program; // nor is it for this program's answers; may be NULL
@@ -37,5 +38,7 @@ const char *prober_key(const Prober *prober, const char *text);
 bool prober_is_launcher(const Prober *prober, const char *real_path);
 // The existing paths that match a pattern for env_expand and fs_glob.
 StrList prober_glob(const Prober *prober, const char *pattern);
+// The same, among what `nvccw install` has installed.
+StrList prober_installed(const Prober *prober, const char *pattern);
 // The first program of this name on PATH, or NULL.
 const char *prober_which(const Prober *prober, const char *name);

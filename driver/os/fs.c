@@ -9,7 +9,7 @@
 // Makes one blocking libuv call, and yields its result.
 #define FS_CALL(function, ...) finish(&request, function(NULL, &request, __VA_ARGS__, NULL))
 
-enum { MODE_FILE = 0644, MODE_FOLDER = 0777, LARGEST_TRANSFER = 1 << 20 };
+enum { MODE_FILE = 0644, MODE_PROGRAM = 0755, MODE_FOLDER = 0777, LARGEST_TRANSFER = 1 << 20 };
 
 static int finish(uv_fs_t *request, int result)
 {
@@ -199,12 +199,12 @@ const char *fs_copy(Arena *arena, const char *from, const char *to)
     return publish(temporary, to, FS_CALL(uv_fs_copyfile, from, temporary, 0));
 }
 
-const char *fs_write(Arena *arena, const char *path, const char *bytes, size_t count)
+static const char *write_with_mode(Arena *arena, const char *path, const char *bytes, size_t count,
+                                   int mode)
 {
     uv_fs_t request;
     const char *temporary = temporary_name(arena, path);
-    int file =
-        FS_CALL(uv_fs_open, temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC, MODE_FILE);
+    int file = FS_CALL(uv_fs_open, temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC, mode);
     if (file < 0)
         return reason(file);
     int result = write_all(file, bytes, count);
@@ -212,12 +212,28 @@ const char *fs_write(Arena *arena, const char *path, const char *bytes, size_t c
     return publish(temporary, path, result);
 }
 
-const char *fs_update(Arena *arena, const char *path, const char *bytes, size_t count)
+const char *fs_write(Arena *arena, const char *path, const char *bytes, size_t count)
+{
+    return write_with_mode(arena, path, bytes, count, MODE_FILE);
+}
+
+static bool has_contents(Arena *arena, const char *path, const char *bytes, size_t count)
 {
     Buffer old = {0};
-    bool is_current = !fs_read(arena, path, count, &old) && old.count == count &&
-                      memcmp(buffer_text(&old), bytes, count) == 0;
-    return is_current ? NULL : fs_write(arena, path, bytes, count);
+    return !fs_read(arena, path, count, &old) && old.count == count &&
+           memcmp(buffer_text(&old), bytes, count) == 0;
+}
+
+const char *fs_update(Arena *arena, const char *path, const char *bytes, size_t count)
+{
+    return has_contents(arena, path, bytes, count) ? NULL : fs_write(arena, path, bytes, count);
+}
+
+const char *fs_update_script(Arena *arena, const char *path, const char *text)
+{
+    return fs_is_program(path) && has_contents(arena, path, text, strlen(text))
+               ? NULL
+               : write_with_mode(arena, path, text, strlen(text), MODE_PROGRAM);
 }
 
 const char *fs_make_folders(Arena *arena, const char *path) // NOLINT(misc-no-recursion): likewise

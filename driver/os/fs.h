@@ -44,6 +44,8 @@ const char *fs_read(Arena *arena, const char *path, size_t limit, Buffer *conten
 const char *fs_write(Arena *arena, const char *path, const char *bytes, size_t count);
 // As fs_write, but a file that already has these bytes keeps its time, so nothing is rebuilt.
 const char *fs_update(Arena *arena, const char *path, const char *bytes, size_t count);
+// The same, with the permission to execute.
+const char *fs_update_script(Arena *arena, const char *path, const char *text);
 const char *fs_make_folders(Arena *arena, const char *path);
 // Makes a new folder that only this user can read, named `prefix` and six more characters; or NULL.
 const char *fs_make_temp_folder(Arena *arena, const char *prefix);

@@ -2,6 +2,7 @@
 
 #include "os/platform.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <uv.h>
 
@@ -64,4 +65,15 @@ int system_process_id(void)
 const char *system_unique_name(Arena *arena)
 {
     return str_format(arena, "%016llx-%d", (unsigned long long)uv_hrtime(), system_process_id());
+}
+
+bool system_is_interactive(void)
+{
+    return uv_guess_handle(0) == UV_TTY && uv_guess_handle(2) == UV_TTY;
+}
+
+const char *system_read_line(Arena *arena)
+{
+    char line[LONGEST_PATH];
+    return fgets(line, sizeof line, stdin) ? copy(arena, line) : "";
 }

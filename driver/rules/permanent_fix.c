@@ -27,10 +27,7 @@ static BuildSystem build_system(const Cmdline *line)
     const char *output = cmdline_value(line, OPTION_OUTPUT_FILE);
     if (output && str_contains(output, "CMakeFiles"))
         return str_contains(output, "_generated_") ? SYSTEM_FIND_CUDA : SYSTEM_CMAKE;
-    CMDLINE_EACH (macro, line, OPTION_DEFINE_MACRO)
-        if (str_starts_with(macro->value, "TORCH_EXTENSION_NAME"))
-            return SYSTEM_PYTORCH;
-    return SYSTEM_OTHER;
+    return job_is_for_torch(line) ? SYSTEM_PYTORCH : SYSTEM_OTHER;
 }
 
 static const char *setting_of(const Plan *plan, OptionId option)

@@ -1,7 +1,5 @@
 #include "rules/plan.h"
 
-#include "base/assets.h"
-
 const Message *plan_printed(const Plan *plan, const char *patterns)
 {
     return output_find(plan->output, patterns);
@@ -67,6 +65,22 @@ Output plan_try(Plan *plan, StrList args, const char *shim)
     return (Output){0};
 }
 
+const Machine *plan_machine(Plan *plan)
+{
+    plan->wants_machine = !plan->facts->machine;
+    return plan->facts->machine;
+}
+
+const char *plan_toolkit_advice(Plan *plan, int architecture, Version oldest, const char *otherwise)
+{
+    if (!plan_machine(plan))
+        return otherwise;
+    Machine machine = machine_asking_for(plan->arena, plan->facts->machine, architecture);
+    machine.oldest = oldest;
+    const char *advice = toolchain_advice(plan->arena, &machine);
+    return advice ? advice : otherwise;
+}
+
 void plan_set_ccbin(Plan *plan, const char *value)
 {
     CMDLINE_EACH (ccbin, &plan->line, OPTION_COMPILER_BINDIR)
@@ -112,6 +126,13 @@ const char *plan_use_shim(Plan *plan, const char *name)
 const char *plan_shim_path(const Plan *plan, const char *name)
 {
     return keyed_path(plan, plan->facts->shim_dir, assets_stamp, name);
+}
+
+const char *plan_use_script(Plan *plan, const char *name, const char *text)
+{
+    Asset script = {keyed_path(plan, plan->facts->shim_dir, text, name), text};
+    LIST_PUSH(plan->arena, &plan->scripts, script);
+    return script.path;
 }
 
 const char *plan_use_library(Plan *plan, const char *name, StrList args)

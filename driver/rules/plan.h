@@ -1,6 +1,7 @@
 // What nvccw has decided to do. The rules build it, without I/O; the engine runs it.
 #pragma once
 
+#include "base/assets.h"
 #include "diag/diagnostic.h"
 #include "facts/facts.h"
 
@@ -55,6 +56,7 @@ typedef struct {
     Env env;
     StrList folders; // to make first
     StrList shims;   // to unpack first
+    Assets scripts;  // to write first
     LIST(BuiltLibrary) libraries;
     PostSteps post;
     Diagnostics diagnostics;
@@ -64,6 +66,7 @@ typedef struct {
     Trial trial;            // see plan_try
     bool is_certain;        // the command as written goes wrong, so it need not be run first
     bool wants_fresh_facts; // the output contradicts the facts, which may be stale in the cache
+    bool wants_machine;     // see plan_machine
     bool expects_retry;     // so even a warning of the first attempt must be held back
     // An error that the toolchain gives for every CUDA source, until one of these files changes.
     // Later commands find it in Facts.toolchain_errors.
@@ -94,6 +97,12 @@ Diagnostic *plan_refuse(Plan *plan, const char *cause, const char *fix);
 // Returns what nvcc prints for `args`, with which it must write no file. `shim` is one that they
 // name, or NULL. The first answer is empty, and the rules are then asked again.
 Output plan_try(Plan *plan, StrList args, const char *shim);
+// All the toolkits and what a choice among them needs, which is slow to gather. The first answer is
+// NULL, and the rules are then asked again.
+const Machine *plan_machine(Plan *plan);
+// How to get a toolkit that builds for `architecture`, and is `oldest` or later; or `otherwise`.
+const char *plan_toolkit_advice(Plan *plan, int architecture, Version oldest,
+                                const char *otherwise);
 // Makes `value` the -ccbin in force: in place, since a second one draws a warning.
 void plan_set_ccbin(Plan *plan, const char *value);
 // Gives an option that may be repeated, such as -I, a new first value. Commits the edit.
@@ -102,6 +111,8 @@ void plan_put_first(Plan *plan, OptionId option, const char *value);
 const char *plan_use_shim(Plan *plan, const char *name);
 // The same place, without asking for the shim.
 const char *plan_shim_path(const Plan *plan, const char *name);
+// Returns the place where a shell script of this name and text will be.
+const char *plan_use_script(Plan *plan, const char *name, const char *text);
 // Returns the place where a library of this name will be, built by nvcc with `args`. It is built
 // once for each toolkit and `args`.
 const char *plan_use_library(Plan *plan, const char *name, StrList args);

@@ -44,7 +44,9 @@ static void add_choice(Doctor *doctor)
     } else if (doctor->toolkit) {
         Prober prober = doctor->planner.prober;
         prober.env = &plan.env;
-        compiler = host_probe(&prober, plan.facts, &plan.line, NULL, false).current;
+        const Host *host = &plan.facts->host;
+        compiler = host->linker ? *host->choice
+                                : host_probe(&prober, plan.facts, &plan.line, NULL, false).current;
         finding_set(
             finding, STATUS_OK,
             str_format(arena, "%s with %s", toolkit_name(arena, doctor->toolkit),

@@ -18,6 +18,7 @@ static void examine(Invocation *invocation, Checkup *checkup)
         toolkits_locate_parts(&prober, &doctor.planner.toolkit);
         doctor.toolkit = &doctor.planner.toolkit;
     }
+    planner_advise_on_absence(&doctor.planner, doctor.problems);
 
     examine_toolchain(&doctor);
     examine_gpus(&doctor);

@@ -3,6 +3,18 @@
 
 #include "facts/toolkit/probe.h"
 
+// How to get a toolkit that serves this machine and builds for `architecture`, unless that is 0.
+static const char *toolkit_advice(const Doctor *doctor, int architecture)
+{
+    Arena *arena = doctor->invocation->arena;
+    Planner planner = doctor->planner;
+    planner.prober.bypass_cache = false; // it has just been renewed
+    Machine whole = planner_machine(&planner, NULL, true);
+    Machine machine = machine_asking_for(arena, &whole, architecture);
+    const char *advice = toolchain_advice(arena, &machine);
+    return advice ? advice : "use another toolkit";
+}
+
 static void add_driver(Doctor *doctor, bool has_gpu)
 {
     Arena *arena = doctor->invocation->arena;
@@ -31,22 +43,7 @@ static void add_driver(Doctor *doctor, bool has_gpu)
         finding_set(finding, STATUS_WARNING,
                     str_format(arena, "%s: programs built with %s will not start", runs,
                                version_text(arena, needed)),
-                    str_format(arena, "update the driver, or build with CUDA %s or older", newest));
-}
-
-static const char *toolkit_for(const Invocation *invocation, int number)
-{
-    Version last = releases_last_with_target(&invocation->releases, number);
-    Version first = releases_listing(&invocation->releases, RELEASE_ADDS_TARGETS, number);
-    if (!first.major && !last.major)
-        return "build with a newer toolkit";
-    if (!first.major || !last.major)
-        return str_format(invocation->arena, "build with CUDA %s or %s",
-                          version_text(invocation->arena, first.major ? first : last),
-                          first.major ? "later" : "older");
-    return str_format(invocation->arena, "build with a CUDA from %s to %s",
-                      version_text(invocation->arena, first),
-                      version_text(invocation->arena, last));
+                    str_format(arena, "update the driver, or %s", toolkit_advice(doctor, 0)));
 }
 
 static void add_gpu(Doctor *doctor, const Gpu *gpu, Architectures built)
@@ -73,7 +70,25 @@ static void add_gpu(Doctor *doctor, const Gpu *gpu, Architectures built)
                                number < built.items[0] ? "%s, which runs nothing that %s builds"
                                                        : "%s, which %s has no -arch for",
                                name, toolkit),
-                    toolkit_for(doctor->invocation, number));
+                    toolkit_advice(doctor, number));
+}
+
+static void add_pytorch(Doctor *doctor)
+{
+    Arena *arena = doctor->invocation->arena;
+    Version torch = planner_needs(&doctor->planner, NULL, true).torch;
+    if (!torch.major || !doctor->toolkit)
+        return;
+    Finding *finding = checkup_add(doctor->checkup, SECTION_PYTORCH, "PyTorch");
+    const char *summary = str_format(arena, "is for CUDA %s", version_text(arena, torch));
+    checkup_text(doctor->checkup, finding, "cuda_version", version_text(arena, torch));
+    if (torch.major == doctor->toolkit->version.major)
+        finding_set(finding, STATUS_OK, summary, NULL);
+    else
+        finding_set(finding, STATUS_WARNING,
+                    str_format(arena, "%s, so it builds no extension with %s", summary,
+                               toolkit_name(arena, doctor->toolkit)),
+                    toolkit_advice(doctor, 0));
 }
 
 void examine_gpus(Doctor *doctor)
@@ -86,4 +101,5 @@ void examine_gpus(Doctor *doctor)
     add_driver(doctor, gpus.count > 0);
     LIST_EACH (const Gpu, gpu, gpus)
         add_gpu(doctor, gpu, built);
+    add_pytorch(doctor);
 }

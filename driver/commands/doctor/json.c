@@ -13,6 +13,7 @@ static const struct {
     [SECTION_PAIRS] = {"pairs", false},
     [SECTION_DRIVER] = {"driver", true},
     [SECTION_GPUS] = {"gpus", false},
+    [SECTION_PYTORCH] = {"pytorch", false},
     [SECTION_FOLDERS] = {"folders", false},
     [SECTION_SETTINGS] = {"settings", false},
     [SECTION_SETTING_PROBLEMS] = {"setting_problems", false},

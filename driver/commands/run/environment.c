@@ -4,6 +4,7 @@
 #include "commands/setup/setup.h"
 #include "diag/topics.h"
 #include "engine/shims.h"
+#include "facts/toolchain/probe.h"
 #include "facts/toolkit/probe.h"
 #include "os/system.h"
 
@@ -33,36 +34,50 @@ static const char *make_root(Planner planner, const Toolkit *toolkit)
                : NULL;
 }
 
-static bool is_pinned(const Invocation *invocation)
+bool run_is_pinned(const Invocation *invocation)
 {
     return invocation->settings.of[SETTING_NVCC].value ||
            invocation->settings.of[SETTING_TOOLKIT].value;
+}
+
+static const struct {
+    const char *name;
+    bool names_program;
+} variables[] = {
+    {"CUDA_HOME"},
+    {"CUDA_PATH"},
+    {"CUDA_ROOT"},
+    {"CUDA_INSTALL_PATH"},
+    {"CUDAToolkit_ROOT"},
+    {"CUDACXX", true},
+    {"CUDA_NVCC_EXECUTABLE", true},
+};
+
+static bool names_toolkit(const Planner *planner, const char *value, Toolkit *named)
+{
+    return value && toolkits_find(&planner->prober, (ToolkitRequest){value, .origin = ""}, named,
+                                  &(Diagnostics){0});
+}
+
+bool run_has_named_toolkit(const Planner *planner)
+{
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        if (names_toolkit(planner, env_get_filled(planner->prober.env, variables[i].name),
+                          &(Toolkit){0}))
+            return true;
+    return false;
 }
 
 // A variable that names a toolkit keeps it. On Linux an unset one stays unset, or it would overrule
 // a Makefile's own `CUDA_PATH ?=`.
 static void redirect_variables(const Planner *planner, const char *root, Env *env)
 {
-    static const struct {
-        const char *name;
-        bool names_program;
-    } variables[] = {
-        {"CUDA_HOME"},
-        {"CUDA_PATH"},
-        {"CUDA_ROOT"},
-        {"CUDA_INSTALL_PATH"},
-        {"CUDAToolkit_ROOT"},
-        {"CUDACXX", true},
-        {"CUDA_NVCC_EXECUTABLE", true},
-    };
     const Invocation *invocation = planner->invocation;
-    bool is_windows = env->platform == PLATFORM_WINDOWS, has_pin = is_pinned(invocation);
+    bool is_windows = env->platform == PLATFORM_WINDOWS, has_pin = run_is_pinned(invocation);
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         const char *value = env_get_filled(env, variables[i].name), *target = root;
         Toolkit named;
-        if (value && !has_pin &&
-            toolkits_find(&planner->prober, (ToolkitRequest){value, .origin = ""}, &named,
-                          &(Diagnostics){0}))
+        if (!has_pin && names_toolkit(planner, value, &named))
             target = is_windows ? make_root(*planner, &named) : NULL;
         else if (!value ? !has_pin && !is_windows
                         : variables[i].names_program && !str_matches_any(value, "*nvcc *nvcc.exe"))
@@ -81,6 +96,13 @@ static void set_unless_taken(Arena *arena, Env *env, const char *name, const cha
         env_set(arena, env, name, value);
 }
 
+static void append(Arena *arena, Env *env, const char *name, const char *item)
+{
+    const char *old = env_get_filled(env, name);
+    if (!old || !str_contains(old, item))
+        env_set(arena, env, name, old ? str_format(arena, "%s:%s", old, item) : item);
+}
+
 const char *run_enter_root(Planner *planner, Env *env)
 {
     const Invocation *invocation = planner->invocation;
@@ -94,7 +116,7 @@ const char *run_enter_root(Planner *planner, Env *env)
     env_set(arena, env, "PATH",
             path ? str_join(arena, STRS(bin, path), is_windows ? ";" : ":") : bin);
     redirect_variables(planner, root, env);
-    if (is_pinned(invocation)) {
+    if (run_is_pinned(invocation)) {
         env_set(arena, env, PINNED_ROOT_VARIABLE, root);
         env_set(arena, env, settings_variable(SETTING_NVCC), planner->toolkit.nvcc);
     }
@@ -102,6 +124,10 @@ const char *run_enter_root(Planner *planner, Env *env)
     set_unless_taken(arena, env, "TORCH_DONT_CHECK_COMPILER_ABI", "1");
     // CMake 4 refuses projects that ask for a release before this one, as most with FindCUDA do.
     set_unless_taken(arena, env, "CMAKE_POLICY_VERSION_MINIMUM", "3.5");
+    // FindCUDAToolkit looks here for the libraries that the toolkit lacks.
+    StrList libraries = machine_added_libraries(&planner->prober, planner->toolkit.version);
+    LIST_EACH (const char *, folder, libraries)
+        append(arena, env, "CMAKE_LIBRARY_PATH", str_format(arena, "%s/lib", *folder));
     if (is_windows) { // MSBuild never looks on PATH
         set_unless_taken(arena, env, "ForceImportAfterCppTargets",
                          setup_path(invocation, root, "msbuild/nvccw.targets"));
@@ -126,13 +152,6 @@ static bool build_library(const Plan *plan, const char *path)
     return exit_is_success(
                process_capture(arena, (Command){argv, plan->env}, BUILD_SECONDS, &output)) &&
            !fs_rename(unfinished, path);
-}
-
-static void append(Arena *arena, Env *env, const char *name, const char *item)
-{
-    const char *old = env_get_filled(env, name);
-    if (!old || !str_contains(old, item))
-        env_set(arena, env, name, old ? str_format(arena, "%s:%s", old, item) : item);
 }
 
 bool run_preload(const Planner *planner, const char *folder, Env *env)

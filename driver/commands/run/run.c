@@ -99,17 +99,15 @@ static const char *make_folder(const Invocation *invocation)
 }
 
 // A build may have no use for CUDA, so only a pin makes the lack of a toolkit an error.
-static bool choose_toolkit(Run *run)
+static bool find_toolkit(Run *run)
 {
     Invocation *invocation = run->invocation;
-    const Setting *settings = invocation->settings.of;
     Diagnostics problems = {0};
     bool is_found = planner_start(&run->planner, invocation, STRS("-c", "probe.cu"),
                                   invocation_prober(invocation, true), &problems);
-    if (!is_found)
-        run->planner.toolkit = (Toolkit){0};
-    if (!is_found && !settings[SETTING_NVCC].value && !settings[SETTING_TOOLKIT].value)
+    if (!is_found && !run_is_pinned(invocation))
         return true;
+    planner_advise_on_absence(&run->planner, problems);
     if (is_found && pins_compiler(invocation)) {
         Plan plan = planner_plan(&run->planner, (Evidence){0});
         if (diagnostics_have_error(plan.diagnostics) && !plan.facts->host.choice)
@@ -154,8 +152,9 @@ static Exit build(Run *run, Env env)
 {
     Invocation *invocation = run->invocation;
     Arena *arena = invocation->arena;
-    if (!choose_toolkit(run))
+    if (!find_toolkit(run))
         return exit_failure;
+    Diagnostics if_failed = run_choose_toolkit(&run->planner, run->command);
     const char *root =
         run->planner.toolkit.version.major ? run_enter_root(&run->planner, &env) : NULL;
     bool reaches_paths = run_preload(&run->planner, run->folder, &env);
@@ -168,7 +167,10 @@ static Exit build(Run *run, Env env)
     targets_driver_version(&uncached);
 
     Exit exit = start_command(run, env);
-    if (root && !reaches_paths && !exit_is_success(exit) && !exit.was_interrupted)
+    if (exit_is_success(exit) || exit.was_interrupted)
+        return exit;
+    invocation_report(invocation, if_failed);
+    if (root && !reaches_paths)
         run_warn_of_fixed_path(invocation, root);
     return exit;
 }

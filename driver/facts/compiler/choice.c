@@ -1,21 +1,14 @@
+#include "base/rank.h"
 #include "facts/facts.h"
 #include "facts/msvc/installer.h"
+#include "facts/toolchain/packages.h"
 
 // What differs between gcc and clang on one side, and MSVC on the other.
 typedef struct {
     const char *(*objection)(Arena *arena, const Host *host, const Compiler *candidate);
     int (*rank)(const Host *host, const Compiler *candidate); // the newest wins a tie
-    const char *(*install)(Arena *arena, const Facts *facts, const Host *host);
+    const char *(*install)(Arena *arena, const Facts *facts, Host *host);
 } CompilerKind;
-
-// Each merit outweighs all those after it.
-static int rank_by(const bool *merits, size_t count)
-{
-    int rank = 0;
-    for (size_t i = 0; i < count; i++)
-        rank = 2 * rank + merits[i];
-    return rank;
-}
 
 static const char *gcc_objection(Arena *arena, const Host *host, const Compiler *candidate)
 {
@@ -42,38 +35,61 @@ static int gcc_rank(const Host *host, const Compiler *candidate)
 {
     // The user's preferences come first in the list, and count in that order.
     int preference = (int)(host->candidates.items + host->candidates.count - candidate);
-    const bool merits[] = {
-        candidate->family == host->current.family,
-        compiler_shares_sysroot(&host->current, candidate),
-    };
-    int rank = rank_by(merits, COUNT_OF(merits));
-    return candidate->is_preferred ? preference << COUNT_OF(merits) : rank;
+    enum { MERITS = 2 };
+    return candidate->is_preferred ? preference << MERITS
+                                   : RANK_BY(candidate->family == host->current.family,
+                                             compiler_shares_sysroot(&host->current, candidate));
 }
 
-static const char *gcc_install(Arena *arena, const Facts *facts, const Host *host)
+// `fix` comes last, since it may end in a command to paste.
+static const char *move_to_or(Arena *arena, const Facts *facts, Version release, const char *fix)
+{
+    const Machine *machine = facts->machine;
+    if (version_compare(release, facts->toolkit.version) <= 0 || !machine)
+        return fix;
+    Toolchain newer = toolchain_of_release(arena, machine, release);
+    return toolchain_would_do(arena, machine, &newer)
+               ? str_format(arena, "move to CUDA %s, or %s", version_text(arena, release), fix)
+               : fix;
+}
+
+static int newest_gcc(const Facts *facts, const Host *host)
+{
+    return host->newest_accepted && host->current.family == FAMILY_GCC
+               ? host->newest_accepted
+               : facts_release(facts, RELEASE_GCC_MAX);
+}
+
+// `nvccw install` has native compilers alone.
+static const char *or_install_command(Arena *arena, const Facts *facts, const Host *host,
+                                      const char *fix)
+{
+    int gcc = packages_gcc(host->need.pin, newest_gcc(facts, host));
+    return gcc && !host->current.is_cross
+               ? str_format(arena, "%s, or run: nvccw install gcc=%d", fix, gcc)
+               : fix;
+}
+
+static const char *gcc_install(Arena *arena, const Facts *facts, Host *host)
 {
     const Compiler *current = &host->current;
-    int newest =
-        host->newest_accepted ? host->newest_accepted : facts_release(facts, RELEASE_GCC_MAX);
+    int newest = newest_gcc(facts, host);
+    const char *fix = str_format(arena, "install g++, no newer than %d", newest);
     if (current->verdict == VERDICT_ACCEPTED && compiler_lacks_dialect(current, host->need.dialect))
-        return str_format(arena, "install %s %d or later", compiler_family_name(current->family),
-                          compiler_first_with_dialect(current->family, host->need.dialect));
+        fix = str_format(arena, "install %s %d or later", compiler_family_name(current->family),
+                         compiler_first_with_dialect(current->family, host->need.dialect));
     if (current->verdict != VERDICT_REJECTED)
-        return str_format(arena, "install g++, no newer than %d (Fedora: gcc-c++; conda: gxx=%d)",
-                          newest, newest);
+        return or_install_command(arena, facts, host, fix);
 
     bool is_clang = current->family == FAMILY_CLANG && host->newest_accepted;
     const char *target =
         current->is_cross ? str_format(arena, "-%s-linux-gnu", current->processor) : "";
-    const char *install =
-        is_clang ? str_format(arena, "install clang-%d (conda: clangxx=%d)", newest, newest)
-                 : str_format(arena, "install g++-%d%s (conda: gxx=%d)", newest, target, newest);
+    fix = is_clang ? str_format(arena, "install clang-%d", host->newest_accepted)
+                   : str_format(arena, "install g++-%d%s", newest, target);
     ReleaseFact limit = is_clang ? RELEASE_CLANG_MAX : RELEASE_GCC_MAX;
-    Version release = releases_first_reaching(&facts->releases, limit, current->version.major);
-    if (version_compare(release, facts->toolkit.version) <= 0)
-        return install;
-    return str_format(arena, "%s, or move to CUDA %s or later", install,
-                      version_text(arena, release));
+    return move_to_or(arena, facts,
+                      releases_first_reaching(&facts->releases, limit, current->version.major),
+                      or_install_command(arena, facts, host, fix));
 }
 
 MsvcFault choice_msvc_fault(const Host *host, bool is_named)
@@ -124,20 +140,17 @@ static int msvc_rank(const Host *host, const Compiler *candidate)
     const Compiler *current = &host->current;
     int from = toolset_number(current->version), to = toolset_number(candidate->version);
     bool is_gone = current->verdict == VERDICT_ABSENT;
-    const bool merits[] = {
-        is_same_folder(current->toolset.home, candidate->toolset.home),
-        candidate->is_preferred,
+    return RANK_BY(
+        is_same_folder(current->toolset.home, candidate->toolset.home), candidate->is_preferred,
         candidate->verdict == VERDICT_ACCEPTED,
         !host->need.newest_known || to <= host->need.newest_known, // an edited header takes any
         is_gone && str_equal(candidate->found_by, "PATH"),
         is_gone && from && toolset_year(from) == toolset_year(to),
-        is_gone && is_same_folder(current->toolset.installation, candidate->toolset.installation),
-    };
-    return rank_by(merits, COUNT_OF(merits));
+        is_gone && is_same_folder(current->toolset.installation, candidate->toolset.installation));
 }
 
 // The newest toolset that the toolkit was made for and takes.
-static const char *toolset_to_add(Arena *arena, const Host *host)
+static const char *toolset_to_add(Arena *arena, Host *host)
 {
     const Compiler *current = &host->current;
     int newest = host->newest_accepted, known = host->need.newest_known;
@@ -150,11 +163,12 @@ static const char *toolset_to_add(Arena *arena, const Host *host)
     LIST_EACH (const Compiler, candidate, host->candidates)
         if (!present->toolset.name || present->verdict == VERDICT_ABSENT)
             present = candidate;
-    const char *command = installer_add_toolset(arena, present, host->oldest_accepted, newest);
-    return command ? command : str_format(arena, "install Visual Studio %d", toolset_year(newest));
+    host->install_command = installer_add_toolset(arena, present, host->oldest_accepted, newest);
+    return host->install_command
+               ? installer_advice(arena, host->install_command)
+               : str_format(arena, "install Visual Studio %d", toolset_year(newest));
 }
 
-// `fix` comes last, since it may end in a command to paste.
 static const char *change_toolkit_or(Arena *arena, const Facts *facts, const Host *host,
                                      const char *fix)
 {
@@ -168,18 +182,18 @@ static const char *change_toolkit_or(Arena *arena, const Facts *facts, const Hos
     Version release = releases_first_reaching(&facts->releases, RELEASE_MSVC_MAX, number);
     if (release.major && version_compare(host->current.stl_needs, release) > 0)
         release = host->current.stl_needs;
-    if (version_compare(release, facts->toolkit.version) <= 0)
-        return str_format(arena, "move to a newer CUDA, or %s", fix);
-    return str_format(arena, "move to CUDA %s or later, or %s", version_text(arena, release), fix);
+    return move_to_or(arena, facts, release, fix);
 }
 
-static const char *msvc_install(Arena *arena, const Facts *facts, const Host *host)
+static const char *msvc_install(Arena *arena, const Facts *facts, Host *host)
 {
     // A toolset that cannot replace the current one may still build the whole project.
     Host unbound = *host;
     unbound.current = (Compiler){.verdict = VERDICT_ABSENT};
     const Compiler *usable = choice_best(arena, &unbound);
     const char *fix = toolset_to_add(arena, host);
+    if (usable)
+        host->install_command = NULL;
     if (usable && host->msvc.fault == MSVC_STALE)
         fix = "correct the -ccbin, or remove it and let nvccw choose";
     else if (usable)
@@ -222,8 +236,9 @@ void choice_make(Arena *arena, const Facts *facts, Host *host)
     bool is_unclear = host->msvc.fault == MSVC_STALE && !host->current.toolset.home;
     host->choice = is_unclear ? NULL : choice_best(arena, host);
     if (!host->choice && host->need.pin)
-        host->install =
-            str_format(arena, "install %s, or change the pin with `nvccw pin`", host->need.pin);
+        host->install = or_install_command(
+            arena, facts, host,
+            str_format(arena, "install %s, or change the pin with `nvccw pin`", host->need.pin));
     else if (!host->choice)
         host->install = kinds[host->need.platform].install(arena, facts, host);
 }

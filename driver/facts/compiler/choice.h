@@ -33,8 +33,10 @@ typedef struct {
     // Only a refusal needs it, so it is 0 unless the cache was bypassed.
     int oldest_accepted, newest_accepted;
 
-    const Compiler *choice; // the best candidate, or the current MSVC if that will do; or NULL
-    const char *install;    // what the user should do, when there is no choice
+    const Compiler *choice;      // the best candidate, or the current MSVC if that will do; or NULL
+    const char *install;         // what the user should do, when there is no choice
+    const char *install_command; // the command in that, if it is Visual Studio's or winget's
+    const Compiler *linker;      // the system's g++, if `choice` is conda's and is only to compile
     Msvc msvc;
 } Host;
 

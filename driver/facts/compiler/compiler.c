@@ -89,6 +89,9 @@ static void read_failure(Arena *arena, Compiler *compiler, const char *output)
     } else if (no_cxx && !str_contains(output, "#define ")) {
         compiler->verdict = VERDICT_NO_CXX;
         compiler->rejection = "it cannot run cc1plus, its C++ front end";
+    } else if (str_contains(output, "No supported gcc/g++ host compiler found")) {
+        compiler->verdict = VERDICT_NO_CXX; // it is the script beside Debian's and Ubuntu's nvcc
+        compiler->rejection = "this script finds none that the toolkit supports";
     } else {
         compiler->rejection = find_line(arena, output, "*error: *");
     }

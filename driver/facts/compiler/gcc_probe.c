@@ -46,6 +46,10 @@ Compiler gcc_examine(const Prober *prober, const Toolkit *toolkit, const char *p
 {
     Compiler compiler = ask_header(prober, toolkit, path, (StrList){0});
     compiler.found_by = found_by;
+    if (compiler.verdict == VERDICT_NO_CXX && !compiler.processor) {
+        compiler.processor = prober->env->processor;
+        compiler.targets_linux = true;
+    }
     compiler.is_cross =
         compiler.processor && !str_equal(compiler.processor, prober->env->processor);
     return compiler;
@@ -102,6 +106,7 @@ void gcc_add_installed(const Prober *prober, const Toolkit *toolkit, Compilers *
     strlist_push(arena, &folders, toolkit->bin); // conda installs a supported compiler there
     for (size_t i = 0; i < COUNT_OF(usual_folders); i++)
         strlist_extend(arena, &folders, prober_glob(prober, usual_folders[i]));
+    strlist_extend(arena, &folders, prober_installed(prober, "gcc-*/bin"));
 
     for (size_t i = 0; i < folders.count; i++) {
         if (!first_visit(arena, &seen, folders.items[i]))
@@ -114,4 +119,35 @@ void gcc_add_installed(const Prober *prober, const Toolkit *toolkit, Compilers *
                 LIST_PUSH(arena, compilers, gcc_examine(prober, toolkit, *path, found_by));
         }
     }
+}
+
+static bool is_condas(const Compiler *compiler)
+{
+    return compiler->libc_headers && str_matches(compiler->libc_headers, "*-conda*/sysroot/*");
+}
+
+static bool is_in_active_environment(const Prober *prober, const Compiler *compiler)
+{
+    const char *prefix = env_get_filled(prober->env, "CONDA_PREFIX");
+    return prefix && str_starts_with(compiler->path, str_format(prober->arena, "%s/bin/", prefix));
+}
+
+const Compiler *gcc_system_linker(const Prober *prober, const Toolkit *toolkit, const Host *host)
+{
+    Arena *arena = prober->arena;
+    const Compiler *current = &host->current, *choice = host->choice;
+    if (!choice || !is_condas(choice) || is_in_active_environment(prober, choice) ||
+        current->is_cross || is_condas(current))
+        return NULL;
+    const char *path = "/usr/bin/g++";
+    if (current->family == FAMILY_GCC && current->libc_headers) {
+        const char *name = path_name(PLATFORM_POSIX, current->path);
+        path = fs_find_program(arena, STRS(path_parent(arena, PLATFORM_POSIX, current->path)),
+                               str_replace(arena, name, "gcc", "g++"));
+    }
+    Compiler linker = path ? gcc_examine(prober, toolkit, path, "the system") : (Compiler){0};
+    // The libstdc++ of an older gcc may lack what the objects need.
+    bool will_do = linker.family == FAMILY_GCC && linker.version.major >= choice->version.major &&
+                   linker.libc_headers && str_equal(linker.libc_headers, "/usr/include");
+    return will_do ? arena_copy(arena, &linker, sizeof linker) : NULL;
 }

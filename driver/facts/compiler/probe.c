@@ -202,6 +202,7 @@ static void probe_gcc(const Prober *prober, const Facts *facts, const char *pref
     if (current->verdict == VERDICT_REJECTED && prober->bypass_cache)
         host->newest_accepted = gcc_newest_accepted(prober, &facts->toolkit, current);
     choice_make(prober->arena, facts, host);
+    host->linker = gcc_system_linker(prober, &facts->toolkit, host);
 }
 
 Host host_probe(const Prober *prober, const Facts *facts, const Cmdline *line,

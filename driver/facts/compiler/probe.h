@@ -18,6 +18,8 @@ Compiler gcc_examine(const Prober *prober, const Toolkit *toolkit, const char *p
 int gcc_newest_accepted(const Prober *prober, const Toolkit *toolkit, const Compiler *rejected);
 // Adds those on PATH and in the usual folders.
 void gcc_add_installed(const Prober *prober, const Toolkit *toolkit, Compilers *compilers);
+// See Host.linker.
+const Compiler *gcc_system_linker(const Prober *prober, const Toolkit *toolkit, const Host *host);
 // The C++ compilers in one folder.
 StrList gcc_in_folder(const Prober *prober, const char *folder);
 

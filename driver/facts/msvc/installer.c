@@ -50,18 +50,17 @@ static const char *sdk_of(int year)
 
 static const char *modify(Arena *arena, const Compiler *present, const char *component)
 {
-    return str_format(
-        arena,
-        "run this in cmd: \"%%ProgramFiles(x86)%%\\Microsoft Visual Studio\\Installer\\setup.exe\" "
-        "modify --installPath \"%s\" --add " COMPONENT "%s",
-        present->toolset.installation, component);
+    return str_format(arena,
+                      "\"%%ProgramFiles(x86)%%\\Microsoft Visual Studio\\Installer\\setup.exe\" "
+                      "modify --installPath \"%s\" --add " COMPONENT "%s",
+                      present->toolset.installation, component);
 }
 
 static const char *install(Arena *arena, const char *toolset)
 {
     return str_format(
         arena,
-        "run this: winget install Microsoft.VisualStudio.%d.BuildTools --override \"--passive --wait "
+        "winget install Microsoft.VisualStudio.%d.BuildTools --override \"--passive --wait "
         "--add Microsoft.VisualStudio.Workload.VCTools --add " COMPONENT "VC.%s --add " COMPONENT
         "%s\"",
         BUILD_TOOLS_YEAR, toolset, sdk_of(BUILD_TOOLS_YEAR));
@@ -80,5 +79,11 @@ const char *installer_add_sdk(Arena *arena, const Compiler *present)
 {
     int year = installer_year(present);
     return year ? modify(arena, present, sdk_of(year))
-                : "run this: winget install Microsoft.WindowsSDK.10.0.26100";
+                : "winget install Microsoft.WindowsSDK.10.0.26100";
+}
+
+const char *installer_advice(Arena *arena, const char *command)
+{
+    return str_format(arena, "run this%s: %s", str_contains(command, "%") ? " in cmd" : "",
+                      command);
 }

@@ -175,6 +175,10 @@ static void run_search(Search *search)
     LIST_EACH (const Variable, variable, prober->env->variables)
         if (!search->match && str_starts_with(variable->name, "CUDA_PATH_V"))
             consider(search, nvcc_at(prober, variable->value), variable->name);
+    // Last, so that an install does not change the toolkit of a build that works.
+    StrList installed = search->match ? (StrList){0} : prober_installed(prober, "cuda-*");
+    LIST_EACH (const char *, folder, installed)
+        consider(search, nvcc_at(prober, *folder), "`nvccw install`");
 }
 
 Toolkits toolkits_list(const Prober *prober)
@@ -234,7 +238,6 @@ bool toolkits_find(const Prober *prober, ToolkitRequest request, Toolkit *toolki
     LIST_EACH (const Toolkit, other, search.found)
         strlist_push(arena, &error->details,
                      str_format(arena, "found %s at %s", toolkit_name(arena, other), other->nvcc));
-    error->fix = "install the CUDA toolkit, or set NVCCW_NVCC to its nvcc";
     return false;
 }
 

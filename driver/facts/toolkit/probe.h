@@ -17,7 +17,8 @@ typedef struct {
     const char *origin;  // for messages: where that was said
 } ToolkitRequest;
 
-// probe.c. False, with an error added, if there is none.
+// probe.c. False, with an error added, if there is none. That has no fix if one must be
+// installed.
 bool toolkits_find(const Prober *prober, ToolkitRequest request, Toolkit *toolkit,
                    Diagnostics *errors);
 // Every toolkit, in the order of the search.
@@ -52,5 +53,7 @@ Architectures targets_of_toolkit(const Prober *prober, const Toolkit *toolkit);
 Gpus targets_local_gpus(const Prober *prober, const Toolkit *toolkit);
 // The newest CUDA that the driver runs; zeros without a driver.
 Version targets_driver_version(const Prober *prober);
+// By CUDA_VISIBLE_DEVICES, which is how users say that they build for another machine.
+bool targets_are_gpus_hidden(const Env *env);
 // As much as the rules need for this command.
 Targets targets_probe(const Prober *prober, const Facts *facts, const Cmdline *line);

@@ -2,8 +2,10 @@
 
 #include <string.h>
 
-static void insert_in_order(Arena *arena, Architectures *list, int number)
+void architectures_add(Arena *arena, Architectures *list, int number)
 {
+    if (!number || architectures_have(*list, number))
+        return;
     LIST_PUSH(arena, list, number);
     for (size_t i = list->count - 1; i > 0 && list->items[i - 1] > number; i--) {
         list->items[i] = list->items[i - 1];
@@ -17,10 +19,20 @@ Architectures architectures_parse(Arena *arena, const char *text)
     // The help's prose has examples that the toolkit no longer builds; its lists are in quotes.
     const char *marker = str_contains(text, "','sm_") ? ",'sm_" : "sm_";
     text = str_join(arena, str_split(arena, text, " \t\r\n"), "");
-    while ((text = str_after(text, marker))) {
-        int number = version_parse(text).major;
-        if (number && !architectures_have(list, number))
-            insert_in_order(arena, &list, number);
+    while ((text = str_after(text, marker)))
+        architectures_add(arena, &list, version_parse(text).major);
+    return list;
+}
+
+Architectures architectures_of_release(Arena *arena, const Releases *releases, Version release)
+{
+    Architectures list = {0};
+    LIST_EACH (const ReleaseChange, change, *releases) {
+        if (change->fact != RELEASE_ADDS_TARGETS || version_compare(change->since, release) > 0)
+            continue;
+        Version dropped = releases_listing(releases, RELEASE_DROPS_TARGETS, change->value);
+        if (!dropped.major || version_compare(dropped, release) > 0)
+            architectures_add(arena, &list, change->value);
     }
     return list;
 }
@@ -55,4 +67,9 @@ Gpus gpus_parse(Arena *arena, const char *csv)
                         capability.major * 10 + capability.minor});
     }
     return gpus;
+}
+
+const char *gpu_name(Arena *arena, const Gpu *gpu)
+{
+    return str_format(arena, "%s (sm_%d)", gpu->name ? gpu->name : "GPU", gpu->architecture);
 }

@@ -2,7 +2,7 @@
 // is its compute capability without the dot: 86 for sm_86.
 #pragma once
 
-#include "base/version.h"
+#include "facts/toolkit/releases.h"
 
 typedef LIST(int) Architectures; // ascending
 
@@ -15,16 +15,21 @@ typedef LIST(Gpu) Gpus;
 
 typedef struct {
     Architectures built; // none unless the command names a target and nvcc gave its list
-    Gpus gpus; // sought only when each of the command's targets is older than all of those
-    // Under `nvccw run`, for a command that builds device code.
-    Gpus present;
+    // These are sought under `nvccw run`, and for a command that names a removed architecture.
+    Gpus gpus;
     Version driver;
 } Targets;
 
 // Each sm_NN in what `nvcc --list-gpu-code` or `nvcc --help` printed.
 Architectures architectures_parse(Arena *arena, const char *text);
+// Those that the table gives a release.
+Architectures architectures_of_release(Arena *arena, const Releases *releases, Version release);
+// Does nothing for 0, or a number that the list has.
+void architectures_add(Arena *arena, Architectures *list, int number);
 bool architectures_have(Architectures list, int number);
 // "sm_75, sm_80, sm_86"
 const char *architectures_text(Arena *arena, Architectures list);
 // Lines of "NAME, 8.6", as nvidia-smi prints them.
 Gpus gpus_parse(Arena *arena, const char *csv);
+// "NVIDIA H100 (sm_90)"
+const char *gpu_name(Arena *arena, const Gpu *gpu);

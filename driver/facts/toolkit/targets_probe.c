@@ -46,25 +46,26 @@ Version targets_driver_version(const Prober *prober)
     return version_parse(label ? str_after(label, "Version: ") : NULL);
 }
 
+bool targets_are_gpus_hidden(const Env *env)
+{
+    const char *visible = env_get(env, "CUDA_VISIBLE_DEVICES");
+    return visible && (!*visible || *visible == '-');
+}
+
 Targets targets_probe(const Prober *prober, const Facts *facts, const Cmdline *line)
 {
     Targets targets = {0};
-    const char *visible = env_get(prober->env, "CUDA_VISIBLE_DEVICES");
-    bool are_gpus_hidden = visible && (!*visible || *visible == '-');
-    if (env_get_filled(prober->env, RUN_VARIABLE) && !are_gpus_hidden && find_smi(prober)) {
-        targets.present = targets_local_gpus(prober, &facts->toolkit);
+    Gencodes gencodes = gencodes_of(prober->arena, line);
+    if (gencodes.count && facts->toolkit.version.major)
+        targets.built = targets_of_toolkit(prober, &facts->toolkit);
+
+    bool needs_gpus = env_get_filled(prober->env, RUN_VARIABLE) && find_smi(prober);
+    LIST_EACH (const Gencode, gencode, gencodes)
+        needs_gpus |= targets.built.count && gencode->arch.number &&
+                      gencode->arch.number < targets.built.items[0];
+    if (needs_gpus && !targets_are_gpus_hidden(prober->env)) {
+        targets.gpus = targets_local_gpus(prober, &facts->toolkit);
         targets.driver = targets_driver_version(prober);
     }
-    Gencodes gencodes = gencodes_of(prober->arena, line);
-    if (!gencodes.count || !facts->toolkit.version.major)
-        return targets;
-    targets.built = targets_of_toolkit(prober, &facts->toolkit);
-
-    bool is_all_removed = targets.built.count > 0;
-    LIST_EACH (const Gencode, gencode, gencodes)
-        is_all_removed =
-            is_all_removed && gencode->arch.number && gencode->arch.number < targets.built.items[0];
-    if (is_all_removed && !are_gpus_hidden)
-        targets.gpus = targets_local_gpus(prober, &facts->toolkit);
     return targets;
 }

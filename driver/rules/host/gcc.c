@@ -24,8 +24,11 @@ const Rule rule_host_compiler = {
      "folders, by same family, same sysroot and newest. It must build for the same processor,\n"
      "and know the -std asked for.\n"
      "\n"
-     "A compiler from another sysroot is a warning, because its objects may not link with those\n"
-     "of the first. -allow-unsupported-compiler keeps your compiler, but seldom builds.\n"},
+     "conda's gcc, which `nvccw install` gets, compiles with the system's headers, and the system's\n"
+     "g++ links. Any other compiler from another sysroot is a warning, because its objects may not\n"
+     "link with those of the first.\n"
+     "\n"
+     "-allow-unsupported-compiler keeps your compiler, but seldom builds.\n"},
     STAGE_BUILD,
     replace_unsupported,
 };
@@ -71,7 +74,7 @@ static void replace_missing(Plan *plan)
                                 current->rejection));
     } else if (current->verdict == VERDICT_ABSENT && !host->request) {
         host_replace(plan, SEVERITY_NOTE, "nvcc's default host compiler, gcc, is not on PATH");
-    } else if (current->verdict == VERDICT_ABSENT && host->choice) {
+    } else if (current->verdict == VERDICT_ABSENT && current->processor) {
         host_replace(
             plan, SEVERITY_WARNING,
             str_format(arena, "%s, from %s, is not installed", host->request, current->found_by));

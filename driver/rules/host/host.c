@@ -1,6 +1,7 @@
 #include "rules/host/host.h"
 
 #include "cmdline/host_flags.h"
+#include "cmdline/words.h"
 
 // The flag does no more than define a macro, and users also fake the version by hand.
 static bool overrides_check(const Plan *plan)
@@ -86,9 +87,31 @@ static const char *caveat_of(const Host *host)
         version_compare(host->choice->version, host->current.version) > 0)
         return ", which must also do the link";
     // CMake links mixed targets with its C++ compiler, which then meets both C libraries.
-    return compiler_shares_sysroot(&host->current, host->choice)
+    return host->linker || compiler_shares_sysroot(&host->current, host->choice)
                ? ""
                : ", whose objects may not link with the others, since it has another sysroot";
+}
+
+// conda's gcc has a C library of its own, hides the system's other headers and libraries, and gives
+// programs an RPATH into its folder. nvcc takes one compiler for all its steps, and CMake links
+// with that one too, so a script tells the steps apart.
+static const char *use_with_system_libraries(Plan *plan)
+{
+    static const char script[] =
+        "#!/bin/sh\n"
+        "for word; do\n"
+        "    case $word in -c | -E | -S | -M | -MM)\n"
+        "        exec %s --sysroot=/ -idirafter /usr/include/%s-linux-gnu \"$@\" ;;\n"
+        "    esac\n"
+        "done\n"
+        "exec %s \"$@\"\n";
+    Arena *arena = plan->arena;
+    const Host *host = &plan->facts->host;
+    return plan_use_script(plan, "g++",
+                           str_format(arena, script,
+                                      word_for_shell(arena, PLATFORM_POSIX, host->choice->path),
+                                      host->choice->processor,
+                                      word_for_shell(arena, PLATFORM_POSIX, host->linker->path)));
 }
 
 static Diagnostic *use_choice(Plan *plan, Severity severity, const char *cause)
@@ -96,13 +119,15 @@ static Diagnostic *use_choice(Plan *plan, Severity severity, const char *cause)
     Arena *arena = plan->arena;
     const Host *host = &plan->facts->host;
     if (plan->env.platform == PLATFORM_POSIX)
-        plan_set_ccbin(plan, host->choice->path);
+        plan_set_ccbin(plan, host->linker ? use_with_system_libraries(plan) : host->choice->path);
     else if (!msvc_enter(plan))
         return NULL;
     const char *caveat = caveat_of(host);
+    const char *change =
+        str_format(arena, "using %s%s", compiler_name(arena, host->choice),
+                   host->linker ? ", with the system's headers and libraries" : caveat);
     return plan_repair(plan, *caveat && severity == SEVERITY_NOTE ? SEVERITY_WARNING : severity,
-                       cause,
-                       str_format(arena, "using %s%s", compiler_name(arena, host->choice), caveat));
+                       cause, change);
 }
 
 void host_replace(Plan *plan, Severity severity, const char *cause)
@@ -113,5 +138,9 @@ void host_replace(Plan *plan, Severity severity, const char *cause)
     if (!message)
         return;
     describe_range(plan, &message->details);
+    const Machine *machine = host->choice ? NULL : plan_machine(plan);
+    const char *other = machine ? toolchain_installed_advice(plan->arena, machine) : NULL;
+    if (other)
+        strlist_push(plan->arena, &message->details, str_format(plan->arena, "you can %s", other));
     list_candidates(plan, &message->details);
 }

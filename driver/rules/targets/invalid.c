@@ -84,7 +84,7 @@ static bool is_refused(Plan *plan, Target target, bool is_too_new)
                                          target.name, target.name));
 }
 
-static void refuse(Plan *plan, const Arg *arg, Target target, const char *first_release)
+static void refuse(Plan *plan, const Arg *arg, Target target, Version first_release)
 {
     Arena *arena = plan->arena;
     Architectures built = plan->facts->targets.built;
@@ -94,12 +94,15 @@ static void refuse(Plan *plan, const Arg *arg, Target target, const char *first_
                                    target.name, arg_text(arena, arg));
     const char *fix =
         "name one of these in the same form, with a -gencode for each if you need more";
-    if (first_release || target.number > newest)
-        fix = first_release ? str_format(arena, "use CUDA %s or later", first_release)
-                            : "use a newer toolkit";
+    if (first_release.major)
+        fix = plan_toolkit_advice(
+            plan, target.number, first_release,
+            str_format(arena, "use CUDA %s or later", version_text(arena, first_release)));
+    else if (target.number > newest)
+        fix = "use a newer toolkit";
     if (target.number > newest)
-        fix = str_format(arena, "%s; or build PTX that newer GPUs can run, with -arch=compute_%d",
-                         fix, newest);
+        fix = str_format(arena, "build PTX that newer GPUs can run, with -arch=compute_%d; or %s",
+                         newest, fix);
     strlist_push(arena, &plan_refuse(plan, cause, fix)->details,
                  str_format(arena, "%s builds %s", toolkit, architectures_text(arena, built)));
 }
@@ -119,7 +122,7 @@ static void refuse_unknown(Plan *plan)
             Version first = first_release_with(&facts->releases, *target);
             bool is_too_new = version_compare(first, facts->toolkit.version) > 0;
             if (is_refused(plan, *target, is_too_new)) {
-                refuse(plan, gencode->arg, *target, is_too_new ? version_text(arena, first) : NULL);
+                refuse(plan, gencode->arg, *target, is_too_new ? first : (Version){0});
                 return;
             }
         }

@@ -141,20 +141,23 @@ static void report(const Pruning *pruning, bool has_new_ptx)
                                    architectures_text(arena, pruning->removed));
     const Gpu *gpu = pruning->codes.count ? NULL : unsupported_gpu(pruning);
     if (gpu) {
-        plan_refuse(
-            plan,
-            str_format(arena, "%s, and this machine's %s (sm_%d) cannot run its oldest, sm_%d",
-                       cause, gpu->name ? gpu->name : "GPU", gpu->architecture, pruning->nearest),
-            str_format(arena,
-                       "use %s, the last for this GPU; to build for another machine, "
-                       "pass -arch=sm_%d",
-                       last_toolkit_for(plan, gpu->architecture), pruning->nearest));
+        const char *other =
+            plan_toolkit_advice(plan, gpu->architecture, (Version){0}, "use an older toolkit");
+        plan_refuse(plan,
+                    str_format(arena, "%s, and this machine's %s cannot run its oldest, sm_%d",
+                               cause, gpu_name(arena, gpu), pruning->nearest),
+                    str_format(arena,
+                               "to build for another machine, pass -arch=sm_%d; for this one, %s",
+                               pruning->nearest, other));
         return;
     }
+    const Machine *machine = plan_machine(plan);
+    const char *other = machine ? toolchain_installed_advice(arena, machine) : NULL;
     plan_repair(
         plan, SEVERITY_WARNING,
-        str_format(arena, "%s (sm_%d needs %s or earlier)", cause, first,
-                   last_toolkit_for(plan, first)),
+        other ? str_format(arena, "%s (to keep sm_%d, %s)", cause, first, other)
+              : str_format(arena, "%s (sm_%d needs %s or earlier)", cause, first,
+                           last_toolkit_for(plan, first)),
         has_new_ptx
             ? str_format(arena,
                          "keeping the command's other architectures, and adding PTX for compute_%d",
@@ -211,8 +214,7 @@ const Rule rule_removed_target = {
      "CUDA 12 dropped the architectures below sm_50, and CUDA 13 those below sm_75. nvccw\n"
      "leaves a removed one out of a list. If none is left, it builds for the oldest that the\n"
      "toolkit has, with PTX, which every newer GPU can run. The result does not run on the\n"
-     "removed GPUs, so if this machine has no other, nvccw stops and names the last toolkit for\n"
-     "it.\n"},
+     "removed GPUs, so if this machine has no other, nvccw stops and names a toolkit for it.\n"},
     STAGE_BUILD,
     drop_removed_targets,
 };

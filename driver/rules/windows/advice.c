@@ -110,7 +110,9 @@ static void explain_missing_sdk(Plan *plan, Match match)
                 str_format(plan->arena,
                            "%s is part of the Windows SDK, which is not installed or not set up",
                            message_quoted(plan->arena, match.text)),
-                installer_add_sdk(plan->arena, host->choice ? host->choice : &host->current));
+                installer_advice(
+                    plan->arena,
+                    installer_add_sdk(plan->arena, host->choice ? host->choice : &host->current)));
 }
 
 const Rule rule_windows_sdk = {
