@@ -46,9 +46,12 @@ $(BUILD)/objects/assets.o: scripts/embed scripts/embed-releases config/toolkits.
 
 .PHONY: libraries
 libraries:
-	@$(PKG_CONFIG) --exists $(PACKAGES) || { \
-	    echo "nvccw needs $(PACKAGES). On Debian or Ubuntu:" \
-	         "apt install pkg-config libuv1-dev libinih-dev libxxhash-dev" >&2; false; }
+	@missing=; command -v $(PKG_CONFIG) >/dev/null || missing=" pkg-config"; \
+	for pair in libuv=libuv1-dev inih=libinih-dev libxxhash=libxxhash-dev; do \
+	    $(PKG_CONFIG) --exists $${pair%=*} 2>/dev/null || missing="$$missing $${pair#*=}"; \
+	done; \
+	[ -z "$$missing" ] || { \
+	    echo "nvccw needs more packages. On Debian or Ubuntu: apt install$$missing" >&2; false; }
 
 # build/static/nvccw needs no library where it runs.
 static:
@@ -63,5 +66,5 @@ sanitized:
 clean:
 	rm -rf build
 
-include $(wildcard scripts/*.mk)
+include $(sort $(wildcard scripts/*.mk))
 -include $(OBJECTS:.o=.d) $(BUILD)/objects/driver/main.d

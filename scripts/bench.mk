@@ -3,7 +3,7 @@
 .PHONY: bench
 bench: build-packages
 	@sh scripts/packages ccache cmake
-	@$(MAKE) -s all $(patsubst %.c,build/%,$(wildcard bench/*.c))
+	@$(MAKE) -s all shipped $(patsubst %.c,build/%,$(wildcard bench/*.c))
 	@WRAPPERS="$(WRAPPERS)" bench/run $(PARTS)
 
 build/bench/%: bench/%.c

@@ -14,17 +14,18 @@ install: all
 uninstall:
 	sh scripts/bundle uninstall $(BUILD)/nvccw$(EXE) "$$INSTALL_TOP"
 
-dist: dist-linux dist-windows
+# In turn, since both unpack the libraries' sources.
+dist: dist-linux
+	$(MAKE) dist-windows
 
-# Packages load glibc, since whoever hands on a program that holds it takes on the LGPL's duties.
-LIBRARIES_packaged = $(foreach word,$(shell $(PKG_CONFIG) --static --libs $(STATIC_UV) inih libxxhash),\
-    $(if $(filter -luv% -linih -lxxhash,$(word)),$(word:-l%=-l:lib%.a),$(word)))
-
-dist-linux:
-	$(MAKE) BUILD=build/packaged LINKING=packaged
-	sh scripts/bundle tarball build/packaged/nvccw "$(DIST)"
-	sh scripts/bundle deb build/packaged/nvccw "$(DIST)"
+dist-linux: shipped
+	@sh scripts/packages python3
+	for kind in tarball deb wheel; do \
+	    sh scripts/bundle $$kind build/shipped/nvccw "$(DIST)" $(LIBRARY_SOURCES) || exit; \
+	done
 
 dist-windows: windows
-	@sh scripts/packages zip
-	sh scripts/bundle zip build/windows/nvccw.exe "$(DIST)" $(WINDOWS_SOURCES)
+	@sh scripts/packages python3 zip
+	for kind in zip wheel; do \
+	    sh scripts/bundle $$kind build/windows/nvccw.exe "$(DIST)" $(LIBRARY_SOURCES) || exit; \
+	done

@@ -3,6 +3,8 @@
 JOBS ?= $(shell nproc)
 PYTHON := sh scripts/python
 PYTEST = $(PYTHON) -m pytest -q -n $(JOBS) --dist worksteal
+RUFF = $(PYTHON) -m ruff
+PYTHON_FILES := tests scripts/*.py
 BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libuv1-dev libinih-dev libxxhash-dev
 
 .PHONY: test test-quick test-unit test-e2e test-slow test-gpu lint format demo build-packages
@@ -51,7 +53,7 @@ test-gpu: $(if $(filter file,$(origin NVCC)),all)
 
 files = $(sort $(shell find driver shims samples bench tests -type f \( $(1) \) 2>/dev/null))
 C_FILES = $(call files,-name '*.c' -o -name '*.h' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp')
-SHELL_FILES = $(shell grep -rlE '^.!/(usr/)?bin/(env )?(ba)?sh' .ci scripts bench shims 2>/dev/null)
+SHELL_FILES = $(shell grep -rlE '^.!/(usr/)?bin/(env )?(ba)?sh' .ci scripts bench shims tests 2>/dev/null)
 # C for Windows alone is tidied by scripts/windows.mk, which adds it to NOT_FOR_THIS_SYSTEM.
 TIDY_FILES = $(filter-out $(NOT_FOR_THIS_SYSTEM),$(call files,-name '*.c'))
 
@@ -64,13 +66,14 @@ lint: build-packages
 	@$(MAKE) -s -j$(JOBS) all && sh scripts/check-no-io $(BUILD)/objects
 	shellcheck $(SHELL_FILES)
 	"$$($(PYTHON) tests/lab.py conda actionlint actionlint)/bin/actionlint" .github/workflows/*.yml
-	$(PYTHON) -m ruff check tests
-	$(PYTHON) -m ruff format --check tests
+	$(RUFF) check $(PYTHON_FILES)
+	$(RUFF) format --check $(PYTHON_FILES)
+	$(PYTHON) -m mypy --strict --cache-dir build/mypy scripts/*.py
 
 format: all
 	scripts/rule-tables build/nvccw >docs/rules.md
 	@clang-format -i $(C_FILES)
-	$(PYTHON) -m ruff format tests
+	$(RUFF) format $(PYTHON_FILES)
 
 demo: build-packages
 	$(MAKE) -s -j$(JOBS) all

@@ -3,52 +3,23 @@
 
 MINGW := x86_64-w64-mingw32
 WINDOWS_CFLAGS ?= -Os
-WINDOWS_SOURCES ?= build/windows/sources
 SYSTEM_DLLS := -lws2_32 -liphlpapi -luserenv -lpsapi -lversion
 
 .PHONY: windows mingw test-windows lint-windows
 
 windows: mingw
-	$(MAKE) BUILD=build/windows PLATFORM=windows EXE=.exe
+	$(MAKE) BUILD=build/windows PLATFORM=windows EXE=.exe CFLAGS="$(WINDOWS_CFLAGS) $(FOR_SIZE)" \
+	    $(if $(MSYSTEM),LINKING=msys,LINKING=sources CC=$(MINGW)-gcc ARCHIVER=$(MINGW)-gcc-ar)
 
 mingw:
 	@sh scripts/packages gcc-mingw-w64-x86-64-win32
 
-ifdef MSYSTEM
-PLATFORM_LIBRARIES = $(shell $(PKG_CONFIG) --static --libs $(STATIC_UV) inih libxxhash)
-endif
+LIBRARIES_msys = $(shell $(PKG_CONFIG) --static --libs $(STATIC_UV) inih libxxhash) \
+    -static -s -Wl,--gc-sections
 
 ifeq ($(PLATFORM),windows)
-override CFLAGS := $(WINDOWS_CFLAGS) -flto=auto -fno-asynchronous-unwind-tables
-override LDFLAGS += -static -s -Wl,--gc-sections
-override LDLIBS = $(PLATFORM_LIBRARIES) $(SYSTEM_DLLS)
-
-ifndef MSYSTEM
-override CC := $(MINGW)-gcc
-override PKG_CONFIG := true
-DRIVER_FLAGS += $(WINDOWS_INCLUDES)
-PLATFORM_LIBRARIES := $(BUILD)/libraries.a
-
-libraries: $(WINDOWS_SOURCES)/complete
-$(BUILD)/nvccw.exe: | $(BUILD)/libraries.a
-
-# -flto leaves out the parts of libuv that are never called, which --gc-sections cannot.
-$(BUILD)/libraries.a: $(WINDOWS_SOURCES)/complete
-	rm -rf $(BUILD)/libraries && mkdir -p $(BUILD)/libraries
-	cd $(BUILD)/libraries && sources=$(abspath $(WINDOWS_SOURCES)) && \
-	    $(CC) -Os -w -flto -fno-asynchronous-unwind-tables -DWIN32_LEAN_AND_MEAN -D_WIN32_WINNT=0x0602 \
-	        -I$$sources/libuv1/include -I$$sources/libuv1/src -c \
-	        $$sources/libuv1/src/*.c $$sources/libuv1/src/win/*.c \
-	        $$sources/libinih/ini.c $$sources/xxhash/xxhash.c
-	$(MINGW)-gcc-ar rcs $@ $(BUILD)/libraries/*.o
+override LDLIBS = $(LIBRARIES_$(LINKING)) $(SYSTEM_DLLS)
 endif
-endif
-
-WINDOWS_INCLUDES = $(addprefix -isystem $(WINDOWS_SOURCES)/,libuv1/include libinih xxhash)
-
-$(WINDOWS_SOURCES)/complete: scripts/windows-sources
-	sh scripts/windows-sources $(@D)
-	touch $@
 
 test-windows:
 	$(MAKE) test-e2e T="$(or $(T),tests/windows)"
@@ -56,7 +27,7 @@ test-windows:
 NOT_FOR_THIS_SYSTEM := $(wildcard driver/os/windows*.c tests/windows/*.c)
 
 lint: lint-windows
-lint-windows: mingw $(WINDOWS_SOURCES)/complete
+lint-windows: mingw $(LIBRARY_SOURCES)/complete
 	@sh scripts/packages clang-tidy
 	@printf '%s\n' $(NOT_FOR_THIS_SYSTEM) | xargs -P $(JOBS) -I FILE clang-tidy --quiet FILE -- \
-	    --target=$(MINGW) -std=c11 -Idriver $(WINDOWS_INCLUDES) -fno-caret-diagnostics
+	    --target=$(MINGW) -std=c11 -Idriver $(LIBRARY_INCLUDES) -fno-caret-diagnostics

@@ -2,8 +2,10 @@
 
 import fcntl
 import functools
+import hashlib
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -60,30 +62,88 @@ def pip(name, *args):
     return folder(name, install)
 
 
+def _download(folder, suite, *words):
+    """Runs an apt-get command as on an empty system of that Debian release."""
+    query = ["indextargets", "--format", "$(REPO_URI)", "Origin: Debian", "Label: Debian"]
+    mirror = subprocess.check_output(["apt-get", *query], text=True).split()[0]
+    apt = folder / "apt"
+    (apt / "lists/partial").mkdir(parents=True, exist_ok=True)
+    keys = "[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
+    (apt / "sources.list").write_text(f"deb {keys} {mirror} {suite} main non-free\n")
+    state = {"Etc::SourceList": apt / "sources.list", "Etc::SourceParts": os.devnull}
+    state |= {"State::Lists": apt / "lists", "State::status": os.devnull, "Cache": apt}
+    state |= {"Cache::Archives": folder, "State::extended_states": apt / "states"}
+    command = ["apt-get", "-qq", *(f"-oDir::{key}={value}" for key, value in state.items())]
+    # An update's hooks may empty the system's cache, so it waits for scripts/packages.
+    update = ["flock", "/var/lib/apt/lists", *command, "-oAcquire::Languages=none", "update"]
+    subprocess.run(update, check=True)
+    subprocess.run([*command, *words], cwd=folder, check=True)
+    shutil.rmtree(apt)
+
+
+def _unpack(package, root, *members):
+    """All of a package, or only the named files and folders, and then deletes it."""
+    reader = ["dpkg-deb", "--fsys-tarfile", package]
+    tar = ["tar", "-x", "--keep-directory-symlink", "--no-same-owner", "-C", root]
+    with subprocess.Popen(reader, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as archive:
+        only = ["--occurrence", *members] if members else []
+        subprocess.run([*tar, *only], stdin=archive.stdout, check=True)
+    package.unlink()
+
+
 def debian(suite, *names):
     """A folder that holds packages of another Debian release, unpacked. None off Debian."""
-    query = ["indextargets", "--format", "$(REPO_URI)", "Origin: Debian", "Label: Debian"]
-    mirrors = (
-        shutil.which("apt-get") and subprocess.check_output(["apt-get", *query], text=True).split()
-    )
 
     def unpack(root):
-        apt = root / "apt"
-        (apt / "lists/partial").mkdir(parents=True)
-        keys = "[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
-        (apt / "sources.list").write_text(f"deb {keys} {mirrors[0]} {suite} main\n")
-        state = {"Etc::SourceList": apt / "sources.list", "Etc::SourceParts": os.devnull}
-        state |= {"State::Lists": apt / "lists", "State::status": os.devnull, "Cache": apt}
-        # An update's hooks may empty the system's cache, so it waits for scripts/packages.
-        command = ["flock", "/var/lib/apt/lists", "apt-get", "-qq"]
-        command += [f"-oDir::{key}={value}" for key, value in state.items()]
-        subprocess.run([*command, "-oAcquire::Languages=none", "update"], check=True)
-        subprocess.run([*command, "download", *names], cwd=root, check=True)
-        for package in root.glob("*.deb"):
-            subprocess.run(["dpkg-deb", "--extract", package, root], check=True)
-        shutil.rmtree(apt)
+        _download(root, suite, "download", *names)
+        for package in list(root.glob("*.deb")):
+            _unpack(package, root)
 
-    return folder("-".join(["debian", suite, *names]), unpack) if mirrors else None
+    return folder("-".join(["debian", suite, *names]), unpack) if shutil.which("apt-get") else None
+
+
+def system(suite, *names, cuda=False):
+    """The root of a Debian system with these packages, and perhaps Debian's own CUDA toolkit."""
+    base = "base-files", "bash", "coreutils", "dash", "grep", "libc-bin", "sed", "ca-certificates"
+
+    def unpack(root):
+        for name in "bin", "sbin", "lib", "lib64":
+            (root / "usr" / name).mkdir(parents=True)
+            (root / name).symlink_to(f"usr/{name}")
+        install = "install", "--download-only", "--yes", "--no-install-recommends"
+        _download(root, suite, *install, *base, *names)
+        if cuda:
+            _download(root, suite, "download", "nvidia-cuda-toolkit", "nvidia-cuda-dev")
+            runtime = (
+                f"./usr/lib/{platform.machine()}-linux-gnu/lib{name}.a"
+                for name in ("cudadevrt", "cudart_static")
+            )  # the other libraries are gigabytes
+            _unpack(*root.glob("nvidia-cuda-dev_*.deb"), root, "./usr/include", *runtime)
+        for package in sorted(root.glob("*.deb")):
+            _unpack(package, root)
+        for link, target in ("cc", "gcc"), ("c++", "g++"):  # the packages' scripts would make these
+            (root / "usr/bin" / link).symlink_to(target)
+
+    return folder("-".join(["system", suite, *names] + ["cuda"] * cuda), unpack)
+
+
+def make(target):
+    """Builds in the checkout. Some targets share sources, so they take turns."""
+    with _lock("make-" + hashlib.sha256(bytes(ROOT)).hexdigest()[:8]):
+        env = {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "MAKELEVEL")}
+        subprocess.run(["make", "-s", f"-j{os.cpu_count()}", target], cwd=ROOT, env=env, check=True)
+
+
+@functools.cache
+def shipped():
+    """The program that the Linux packages hold."""
+    make("shipped")
+    return ROOT / "build/shipped/nvccw"
+
+
+def network_variables():
+    """Those that name this machine's certificates, proxies and package indexes."""
+    return {k: v for k, v in os.environ.items() if re.search("SSL|_CA_|PROXY|^PIP_", k.upper())}
 
 
 def wheels():

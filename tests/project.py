@@ -75,6 +75,7 @@ class Project(Shell):
         self.base = base
         self.path = base / "project"
         self.nvcc = None
+        self.prefix = []
         self.write("k.cu", KERNEL)
         (base / "home").mkdir()
         self.env = {
@@ -105,6 +106,12 @@ class Project(Shell):
             self.put_on_path(lab.gcc(gcc))
         return self
 
+    def use_micromamba(self):
+        """The real one, with this machine's way to the network, and the lab's package cache."""
+        self.env["MAMBA_EXE"] = lab.conda("micromamba", "micromamba") / "bin/micromamba"
+        self.env["CONDA_PKGS_DIRS"] = lab.LAB / "micromamba-packages"
+        self.env |= lab.network_variables()
+
     def recorder(self, release="12.4", body="", root="toolkit"):
         """Makes a stand-in toolkit, whose nvcc ends by running the Python in `body`."""
         log = str(self.base / "calls.jsonl")
@@ -121,7 +128,8 @@ class Project(Shell):
     def start(self, *argv, env=None, cwd=".", **popen):
         """A value of None in `env` unsets that variable."""
         merged = {k: str(v) for k, v in {**self.env, **(env or {})}.items() if v is not None}
-        return subprocess.Popen([str(a) for a in argv], cwd=self.path / cwd, env=merged, **popen)
+        words = [str(word) for word in (*self.prefix, *argv)]
+        return subprocess.Popen(words, cwd=self.path / cwd, env=merged, **popen)
 
     def run(self, *argv, stdin="", **options):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
@@ -147,6 +155,16 @@ class Project(Shell):
         bare = spy.trace(self, self.nvcc, *args, **options)
         assert bare.status == 0 and bare.calls, bare.out + bare.err
         bare.assert_same(spy.trace(self, NVCCW, *args, keep=True, **options))
+
+    def enter(self, system):
+        """Later commands run in a root from lab.system, with this folder, the lab and the build."""
+        if subprocess.run(["unshare", "-rm", "true"], check=False).returncode:
+            pytest.skip("this machine allows no mount namespace, so no other root can be entered")
+        shared = ["/dev", "/proc", "/etc/ssl", "/etc/hosts", "/etc/resolv.conf"]
+        shared += [self.base, lab.LAB, lab.ROOT / "build"]
+        self.prefix = ["/usr/bin/unshare", "-rm", "/bin/sh", lab.ROOT / "tests/enter.sh", system]
+        self.prefix += [*shared, "--"]
+        return self
 
     def unprivileged(self, *argv, **options):
         """As run, but bound by file permissions even when the tests run as root."""

@@ -1,14 +1,15 @@
-"""`make install`, `make uninstall`, the Linux packages and the man page."""
+"""`make install`, `make uninstall`, the packages, pip and the man page."""
 
 import os
-import re
 import shutil
+import sys
+import zipfile
 
 import lab
 import pytest
 
 ODD_PREFIX = "/opt/it's a `prefix` (é)"
-NOTICES = {"libuv": "Joyent", "inih": "Ben Hoyt", "xxHash": "Yann Collet"}
+NOTICES = {"libuv": "Joyent", "inih": "Ben Hoyt", "xxHash": "Yann Collet", "musl": "Felker"}
 
 IN_KERNEL_CUBLAS = """#include <cublas_v2.h>
 __global__ void scale(float *x, const float *factor)
@@ -53,20 +54,24 @@ def assert_does_its_job(project, prefix):
     assert nvccw.samefile(found.err.strip())
 
 
-@pytest.mark.slow
-def test_each_linux_install_works_without_the_checkout(project):
-    checkout = clone(project)
-    staged, unpacked, system = (project.base / name for name in ("staged", "unpacked", "system"))
-    make(project, checkout, "install", f"DESTDIR={staged}", f"PREFIX={ODD_PREFIX}")
-    make(project, checkout, "dist-linux")
-    assert project.run("git", "status", "--porcelain", cwd=checkout).succeeds().out == ""
+@pytest.fixture
+def dist(project):
+    """The folder that `make dist` writes. Its programs are those that other tests build."""
+    lab.shipped()
+    lab.make("windows")
+    make(project, lab.ROOT, "dist", f"DIST={project.base}/dist")
+    return project.base / "dist"
 
+
+@pytest.mark.slow
+def test_each_linux_install_works_without_the_checkout(project, dist):
+    staged, unpacked, system = (project.base / name for name in ("staged", "unpacked", "system"))
+    make(project, lab.ROOT, "install", f"DESTDIR={staged}", f"PREFIX={ODD_PREFIX}", "--old-file=all")
     unpacked.mkdir()
-    project.run("tar", "-xf", *checkout.glob("build/dist/*.tar.gz"), "-C", unpacked).succeeds()
-    project.write(system / "var/lib/dpkg/status", project.run("dpkg", "--status", "libc6").out)
+    project.run("tar", "-xf", *dist.glob("*.tar.gz"), "-C", unpacked).succeeds()
+    project.write(system / "var/lib/dpkg/status", "")
     dpkg = "dpkg", f"--root={system}", "--log=/dev/null", "--force-not-root,bad-path"
-    project.run(*dpkg, "--install", *checkout.glob("build/dist/*.deb")).succeeds()
-    shutil.rmtree(checkout)
+    project.run(*dpkg, "--install", *dist.glob("*.deb")).succeeds()
 
     project.use("full").write("blas.cu", IN_KERNEL_CUBLAS)
     project.bare("blas.cu").fails()
@@ -79,10 +84,48 @@ def test_each_linux_install_works_without_the_checkout(project):
     for prefix in packages:
         for library, holder in NOTICES.items():
             assert holder in (prefix / f"share/doc/nvccw/licenses/{library}.txt").read_text()
-        loaded = project.run("objdump", "-p", prefix / "bin/nvccw").succeeds().out
-        assert "libc.so" in loaded and not re.search("libuv|libinih|libxxhash", loaded)
+        assert "NEEDED" not in project.run("objdump", "-p", prefix / "bin/nvccw").succeeds().out
+        assert (prefix / "bin/nvccw").stat().st_size <= 800 * 1024
     project.run(*dpkg, "--remove", "nvccw").succeeds()
     assert not (system / "usr").exists()
+
+
+def pip_install(project, *words, **options):
+    """Into a new virtual environment, whose bin is put on PATH."""
+    venv = project.base / "venv"
+    project.run(sys.executable, "-m", "venv", "--without-pip", venv).succeeds()
+    project.put_on_path(venv / "bin")
+    pip = sys.executable, "-m", "pip", "--python", venv / "bin/python"
+    return project.run(*pip, "install", "--no-index", *words, **options)
+
+
+@pytest.mark.slow
+def test_the_wheels_hold_the_native_program(project, dist):
+    (wheel,) = dist.glob("*manylinux_2_17*.whl")
+    pip_install(project.use("12.4"), wheel).succeeds()
+    assert (project.base / "venv/bin/nvccw").read_bytes() == lab.shipped().read_bytes()
+    uvx = lab.conda("uv", "uv") / "bin/uvx", "--offline", "--python", sys.executable, "--from", wheel
+    for launcher in (), uvx:
+        said = project.run(*launcher, "nvccw", "run", "nvcc", "-G0", "k.cu").succeeds().said
+        assert "NW103" in said
+        project.run("./a.out").succeeds()
+
+    for_windows = "--platform=win_amd64", "--only-binary=:all:", "--target=windows"
+    pip_install(project, *for_windows, f"--find-links={dist}", "nvccw").succeeds()
+    with zipfile.ZipFile(*dist.glob("*.zip")) as archive:
+        (name,) = (name for name in archive.namelist() if name.endswith(".exe"))
+        assert (project.path / "windows/bin/nvccw.exe").read_bytes() == archive.read(name)
+
+
+@pytest.mark.slow
+def test_pip_builds_from_git_or_names_what_is_missing(project):
+    checkout = clone(project)
+    source = f"git+file://{checkout}"
+    failure = pip_install(project, source, env={"PKG_CONFIG_LIBDIR": project.path}).fails()
+    assert "apt install libuv1-dev libinih-dev libxxhash-dev" in failure.err
+    pip_install(project, source, env={"CFLAGS": "-O0"}).succeeds()
+    shutil.rmtree(checkout)
+    assert "NW103" in project.use("12.4").run("nvccw", "-G0", "-c", "k.cu").succeeds().said
 
 
 def test_an_install_works_and_uninstall_removes_only_that(project):

@@ -81,6 +81,10 @@ static Compiler find_current(const Row *row, Host *host)
         named = find_named(row, host, row->respelling);
     }
     Compiler current = named ? *named : (Compiler){host->request, .verdict = VERDICT_ABSENT};
+    if (!named && str_starts_with(host->request, "g++-")) { // as the probe takes such a name
+        current.processor = "x86_64";
+        current.targets_linux = true;
+    }
     current.found_by = "-ccbin";
     if (!named && row->platform == PLATFORM_WINDOWS) {
         current.toolset = toolset_at(arena, host->request);
@@ -130,7 +134,7 @@ static void choose_msvc(const Row *row, const Plan *plan, Host *host)
         find_vcvars(row, &plan->env, host);
 }
 
-static void choose_gcc(const Plan *plan, Host *host)
+static void choose_gcc(const Row *row, const Plan *plan, Host *host)
 {
     const Compiler *current = &host->current;
     host->need.processor = current->processor;
@@ -141,6 +145,7 @@ static void choose_gcc(const Plan *plan, Host *host)
     if (current->verdict != VERDICT_ACCEPTED || !compiler_meets_pin(current, host->need.pin) ||
         compiler_lacks_dialect(current, plan->job.dialect))
         choice_make(arena, plan->facts, host);
+    host->linker = row->linker;
 }
 
 static Host make_host(const Row *row, const Plan *plan)
@@ -159,22 +164,30 @@ static Host make_host(const Row *row, const Plan *plan)
     if (row->platform == PLATFORM_WINDOWS)
         choose_msvc(row, plan, &host);
     else
-        choose_gcc(plan, &host);
+        choose_gcc(row, plan, &host);
     return host;
 }
 
-static Architectures built_by(const Facts *facts)
+static Toolchain installed_toolchain(const Machine *machine, Toolkit toolkit)
 {
-    enum { LAST_ARCHITECTURE = 200 };
-    Architectures built = {0};
-    for (int number = 1; number <= LAST_ARCHITECTURE; number++) {
-        Version added = releases_listing(&facts->releases, RELEASE_ADDS_TARGETS, number);
-        Version dropped = releases_listing(&facts->releases, RELEASE_DROPS_TARGETS, number);
-        if (added.major && version_compare(added, facts->toolkit.version) <= 0 &&
-            (!dropped.major || version_compare(dropped, facts->toolkit.version) > 0))
-            LIST_PUSH(arena, &built, number);
-    }
-    return built;
+    Toolchain toolchain = toolchain_of_release(arena, machine, toolkit.version);
+    toolchain.toolkit = toolkit;
+    return toolchain;
+}
+
+static const Machine *make_machine(const Row *row, const Facts *facts)
+{
+    Machine machine = {&built_in_releases, row->platform, .compiler_pin = row->pin,
+                       .asked = architectures_of_command(arena, facts->line),
+                       .gpus = gpus_parse(arena, row->gpus ? row->gpus : "")};
+    if (row->compiler->family && !row->compiler->verdict && row->platform == PLATFORM_POSIX)
+        LIST_PUSH(arena, &machine.compilers, *row->compiler);
+    LIST_PUSH(arena, &machine.installed, installed_toolchain(&machine, facts->toolkit));
+    machine.installed.items->is_default = true;
+    Toolkit other = {"/other/bin/nvcc", .version = version_parse(row->other_cuda)};
+    if (row->other_cuda)
+        LIST_PUSH(arena, &machine.installed, installed_toolchain(&machine, other));
+    return arena_copy(arena, &machine, sizeof machine);
 }
 
 static Facts *facts_for_spelling(const Row *row)
@@ -189,17 +202,19 @@ static Facts *facts_for_spelling(const Row *row)
         is_windows ? "C:\\shims" : "/shims",
         is_windows ? "C:\\libraries" : "/libraries",
     };
+    if (row->added_library)
+        strlist_push(arena, &facts.added_libraries, row->added_library);
     return arena_copy(arena, &facts, sizeof facts);
 }
 
 static void add_facts_for_build(const Row *row, const Plan *plan, Facts *facts)
 {
     facts->line = arena_copy(arena, &plan->line, sizeof plan->line);
+    facts->machine = make_machine(row, facts);
     facts->host = make_host(row, plan);
+    facts->targets.gpus = facts->machine->gpus;
     if (gencodes_of(arena, &plan->line).count)
-        facts->targets = (Targets){built_by(facts), gpus_parse(arena, row->gpus ? row->gpus : "")};
-    if (row->is_in_run)
-        facts->targets.present = gpus_parse(arena, row->gpus);
+        facts->targets.built = toolchain_default(facts->machine)->built;
     facts->sources = row->sources;
     if (row->output_folder.path)
         LIST_PUSH(arena, &facts->outputs, row->output_folder);
@@ -253,6 +268,8 @@ static const char *words_text(const Plan *plan, StrList words)
     }
     const char *text = str_join(arena, shown, " ");
     Platform platform = plan->env.platform;
+    LIST_EACH (const Asset, script, plan->scripts)
+        text = str_replace(arena, text, script->path, "$SCRIPT");
     LIST_EACH (const BuiltLibrary, library, plan->libraries)
         text = str_replace(arena, text, path_parent(arena, platform, library->path), "$LIBRARY");
     return str_replace(arena, text, path_parent(arena, platform, plan_shim_path(plan, "any")),
@@ -285,6 +302,8 @@ static const char *effects_text(const Plan *plan, const Env *before)
         add_effect(&effects, "make", *folder);
     LIST_EACH (const BuiltLibrary, library, plan->libraries)
         add_effect(&effects, "build", words_text(plan, library->args));
+    LIST_EACH (const Asset, script, plan->scripts)
+        add_effect(&effects, "write", script->text);
     LIST_EACH (const StrList, step, plan->post.steps)
         add_effect(&effects, "then", words_text(plan, *step));
     if (plan->trial.argv.count)
@@ -387,8 +406,13 @@ Decision row_decide_again(const Row *row, const Decision *earlier)
 {
     Row again = *row;
     again.output = again.remembered = NULL;
-    again.is_in_run = false; // the same GPU would draw the same warning
+    again.gpus = NULL; // the same GPU would draw the same warning
     again.output_folder.path = again.temps[0].path = NULL; // made, or no longer named
+    if (earlier->plan.scripts.count) { // it answers as the compiler that it runs
+        Compiler script = *earlier->plan.facts->host.choice;
+        script.path = earlier->plan.scripts.items->path;
+        again.others[0] = arena_copy(arena, &script, sizeof script);
+    }
     Env env = earlier->plan.env;
     env.command_line = NULL;
     return decide(&again, earlier->argv, env, (StrList){0});

@@ -12,10 +12,11 @@ typedef struct {
 
     bool is_gccs;    // it stands for a command of gcc's own
     const char *pin; // of the host compiler
-    bool is_in_run;
 
     // The machine. By default it has CUDA 13.0, and gcc 12 or a prompt of Visual Studio 2022.
     const char *cuda;
+    const char *other_cuda;    // a second toolkit's release
+    const char *added_library; // a folder of `nvccw install`
     Platform platform;
     const char *variables; // NAME=value, one on each line
     const char *folder;    // the working folder
@@ -25,7 +26,7 @@ typedef struct {
     // toolkits.ini gives the verdict on a compiler that has a family and no verdict of its own.
     const Compiler *compiler; // the one on PATH
     const Compiler *others[3];
-    const Compiler *queried;
+    const Compiler *queried, *linker;
     const char *respelling; // of a -ccbin that names none of those compilers
     bool vcvars_fails;
     Folder output_folder, temps[3];

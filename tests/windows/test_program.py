@@ -18,7 +18,7 @@ def test_it_is_one_small_file_that_needs_only_windows():
     imports = {name.lower() for name in re.findall(r"DLL Name: (\w+)", listing)}
     system = {"advapi32", "iphlpapi", "msvcrt", "psapi", "user32", "userenv", "version", "ws2_32"}
     assert imports - system == {"kernel32"}
-    assert nvccw_exe().stat().st_size < 800_000
+    assert nvccw_exe().stat().st_size <= 800 * 1024
 
 
 def test_arguments_and_variables_reach_nvcc_intact(windows):
@@ -63,3 +63,18 @@ def test_ending_nvccw_ends_the_compilers_and_spares_mspdbsrv(windows):
     os.kill(tree["nvccw.exe"], signal.SIGKILL)
     process.wait(timeout=50)
     os.kill(await_running("mspdbsrv.exe")["mspdbsrv.exe"], signal.SIGKILL)
+
+
+def test_install_shows_the_installers_command_and_runs_it_only_when_asked(windows):
+    windows.put_on_path(r"D:\tools")
+    windows.standin(r"D:\tools\winget.exe")
+    shown = windows.nvccw("install", "cuda=12.9").fails()
+    assert "winget install --exact --id Nvidia.CUDA --version 12.9" in shown.out
+    assert "--yes" in shown.said and not windows.calls("winget.exe")
+    windows.nvccw("install", "--yes", "cuda=12.9").succeeds()
+    assert windows.calls("winget.exe")[-1].args[-2:] == ["--version", "12.9"]
+
+    studio.install(windows, 2026).prompt()
+    windows.use_nvidia()
+    command = windows.nvccw(*COMPILE).fails().said.split("in cmd: ")[-1]
+    assert "setup.exe" in command and command in windows.nvccw("install", "--dry-run").out

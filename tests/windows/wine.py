@@ -37,9 +37,7 @@ HOST_CONFIG = """#if defined(__CUDACC__)
 
 @functools.cache
 def nvccw_exe():
-    with lab._lock("make-windows-" + hashlib.sha256(bytes(lab.ROOT)).hexdigest()[:8]):
-        env = {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "MAKELEVEL")}
-        subprocess.run(["make", "-s", "-j2", "windows"], cwd=lab.ROOT, env=env, check=True)
+    lab.make("windows")
     return lab.ROOT / "build/windows/nvccw.exe"
 
 

@@ -1,6 +1,5 @@
 #include "facts/toolchain/probe.h"
 
-#include "cmdline/gencode.h"
 #include "facts/compiler/probe.h"
 #include "facts/toolchain/packages.h"
 #include "facts/toolkit/probe.h"
@@ -44,12 +43,8 @@ Machine machine_probe_needs(const Prober *prober, const Facts *facts, bool count
     }
     if (counts_torch)
         machine.torch = torch_release(prober);
-    Gencodes gencodes = facts->line ? gencodes_of(arena, facts->line) : (Gencodes){0};
-    LIST_EACH (const Gencode, gencode, gencodes) {
-        TargetList targets = gencode_targets(arena, gencode);
-        LIST_EACH (const Target, target, targets)
-            architectures_add(arena, &machine.asked, target->number);
-    }
+    if (facts->line)
+        machine.asked = architectures_of_command(arena, facts->line);
     return machine;
 }
 

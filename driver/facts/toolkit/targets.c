@@ -24,6 +24,18 @@ Architectures architectures_parse(Arena *arena, const char *text)
     return list;
 }
 
+Architectures architectures_of_command(Arena *arena, const Cmdline *line)
+{
+    Architectures list = {0};
+    Gencodes gencodes = gencodes_of(arena, line);
+    LIST_EACH (const Gencode, gencode, gencodes) {
+        TargetList targets = gencode_targets(arena, gencode);
+        LIST_EACH (const Target, target, targets)
+            architectures_add(arena, &list, target->number);
+    }
+    return list;
+}
+
 Architectures architectures_of_release(Arena *arena, const Releases *releases, Version release)
 {
     Architectures list = {0};

@@ -2,6 +2,7 @@
 // is its compute capability without the dot: 86 for sm_86.
 #pragma once
 
+#include "cmdline/gencode.h"
 #include "facts/toolkit/releases.h"
 
 typedef LIST(int) Architectures; // ascending
@@ -22,6 +23,8 @@ typedef struct {
 
 // Each sm_NN in what `nvcc --list-gpu-code` or `nvcc --help` printed.
 Architectures architectures_parse(Arena *arena, const char *text);
+// Those that the command names by number.
+Architectures architectures_of_command(Arena *arena, const Cmdline *line);
 // Those that the table gives a release.
 Architectures architectures_of_release(Arena *arena, const Releases *releases, Version release);
 // Does nothing for 0, or a number that the list has.
