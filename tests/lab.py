@@ -2,6 +2,7 @@
 
 import fcntl
 import functools
+import getpass
 import hashlib
 import os
 import platform
@@ -73,7 +74,8 @@ def _download(folder, suite, *words):
     state = {"Etc::SourceList": apt / "sources.list", "Etc::SourceParts": os.devnull}
     state |= {"State::Lists": apt / "lists", "State::status": os.devnull, "Cache": apt}
     state |= {"Cache::Archives": folder, "State::extended_states": apt / "states"}
-    command = ["apt-get", "-qq", *(f"-oDir::{key}={value}" for key, value in state.items())]
+    command = ["apt-get", "-qq", f"-oAPT::Sandbox::User={getpass.getuser()}"]
+    command += [f"-oDir::{key}={value}" for key, value in state.items()]
     # An update's hooks may empty the system's cache, so it waits for scripts/packages.
     update = ["flock", "/var/lib/apt/lists", *command, "-oAcquire::Languages=none", "update"]
     subprocess.run(update, check=True)
@@ -125,6 +127,11 @@ def system(suite, *names, cuda=False):
             (root / "usr/bin" / link).symlink_to(target)
 
     return folder("-".join(["system", suite, *names] + ["cuda"] * cuda), unpack)
+
+
+def trixie():
+    """Debian 13, whose gcc 14 and glibc 2.41 are too new for CUDA 12.4."""
+    return system("trixie", "g++", "make", "cmake", "zlib1g-dev")
 
 
 def make(target):

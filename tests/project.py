@@ -75,6 +75,7 @@ class Project(Shell):
         self.base = base
         self.path = base / "project"
         self.nvcc = None
+        self.program = NVCCW
         self.prefix = []
         self.write("k.cu", KERNEL)
         (base / "home").mkdir()
@@ -143,7 +144,7 @@ class Project(Shell):
         return Result(process.returncode, out, err)
 
     def nvccw(self, *args, **options):
-        result = self.run(NVCCW, *args, **options)
+        result = self.run(self.program, *args, **options)
         assert len(result.said.splitlines()) <= 12, result.said
         return result
 
@@ -160,6 +161,7 @@ class Project(Shell):
         """Later commands run in a root from lab.system, with this folder, the lab and the build."""
         if subprocess.run(["unshare", "-rm", "true"], check=False).returncode:
             pytest.skip("this machine allows no mount namespace, so no other root can be entered")
+        self.program = lab.shipped()  # it needs no library there
         shared = ["/dev", "/proc", "/etc/ssl", "/etc/hosts", "/etc/resolv.conf"]
         shared += [self.base, lab.LAB, lab.ROOT / "build"]
         self.prefix = ["/usr/bin/unshare", "-rm", "/bin/sh", lab.ROOT / "tests/enter.sh", system]

@@ -36,32 +36,30 @@ def assert_runs_on_the_systems_libraries(project, program):
     [("bookworm", ["g++-11", "g++"], "11.8"), ("bullseye", ["g++"], "11.2")],
 )
 def test_debians_own_toolkit(project, suite, packages, release):
-    nvccw = lab.shipped()
     project.enter(lab.system(suite, *packages, "libthrust-dev", cuda=True))
     project.write("k.cu", KERNEL)
     project.write("main.cpp", MAIN)
     project.write("plain.cu", "__global__ void kernel() {}\n")
-    assert project.run(nvccw, "-c", "plain.cu") == project.run("nvcc", "-c", "plain.cu").succeeds()
+    assert project.nvccw("-c", "plain.cu") == project.run("nvcc", "-c", "plain.cu").succeeds()
 
     old = "-ccbin", "g++-4.8", "-arch=sm_20", "-fPIC", "k.cu", "main.cpp", "-o", "app"
-    said = project.run(nvccw, "run", "/usr/local/cuda-8.0/bin/nvcc", *old).succeeds().said
+    said = project.nvccw("run", "/usr/local/cuda-8.0/bin/nvcc", *old).succeeds().said
     assert all(part in said for part in (f"CUDA {release}", "NW106", "NW204", "NW210", "NW032"))
     assert project.run("./app").succeeds().out == "7"
-    assert "compiles and links" in project.run(nvccw, "doctor").succeeds().out
+    assert "compiles and links" in project.nvccw("doctor").succeeds().out
 
     # Its gcc script looks for a g++-N on PATH, and finds none that works.
     for name in "g++-11", "g++-10":
         project.write(f"broken/{name}", "#!/bin/sh\nexit 1\n", executable=True)
     project.put_on_path(project.path / "broken")
     assert "No supported gcc" in project.run("nvcc", "plain.cu", "-c").fails().err
-    assert "NW106" in project.run(nvccw, "k.cu", "main.cpp", "-o", "again").succeeds().said
+    assert "NW106" in project.nvccw("k.cu", "main.cpp", "-o", "again").succeeds().said
     assert project.run("./again").succeeds().out == "7"
 
 
 def test_condas_gcc_works_like_the_systems(project):
-    nvccw = lab.shipped()
     project.use("12.4").env["NVCCW_HOST_COMPILER"] = lab.gcc(13) / "g++"
-    project.enter(lab.system("trixie", "g++", "make", "cmake", "zlib1g-dev"))
+    project.enter(lab.trixie())
     project.write("k.cu", "#include <zlib.h>\nconst char *version = zlibVersion();\n" + KERNEL)
     project.write("CMakeLists.txt", CMAKE)
     for name in "main.cpp", "main.cu":
@@ -69,9 +67,9 @@ def test_condas_gcc_works_like_the_systems(project):
     assert "unsupported GNU version" in project.bare("-c", "k.cu").fails().err
 
     project.write("Makefile", "all:\n\tnvcc -c k.cu\n\tg++ -c main.cpp\n\tnvcc k.o main.o -lz\n")
-    said = project.run(nvccw, "run", "make").succeeds().said
+    said = project.nvccw("run", "make").succeeds().said
     assert "note NW105" in said and "NW230" in said and "warning" not in said
-    project.run(nvccw, "main.cu", "k.o", "-lz", "-o", "at_once").succeeds()
-    project.run(nvccw, "run", "sh", "-c", "cmake -B b && cmake --build b").succeeds()
+    project.nvccw("main.cu", "k.o", "-lz", "-o", "at_once").succeeds()
+    project.nvccw("run", "sh", "-c", "cmake -B b && cmake --build b").succeeds()
     for program in "./a.out", "./at_once", "b/mixed", "b/cuda_alone":
         assert_runs_on_the_systems_libraries(project, program)

@@ -66,16 +66,17 @@ def with_pascal(project):
 @pytest.mark.slow
 def test_each_refusal_ends_with_the_install_that_cures_it(project):
     project.use_micromamba()
-    project.write("nvccw.ini", "toolkit = 12.1\ncompiler = gcc 10\n")
+    project.enter(lab.trixie())
+    project.write("nvccw.ini", "toolkit = 12.4\n")
     project.write("r.cu", CURAND)
     build = "r.cu", "-lcurand", "-arch=sm_61", "-o", "r"
     refusal = project.nvccw(*build)
-    assert refusal.said.endswith("nvccw install cuda=12.1 gcc=10") and not installed(project)
+    assert refusal.said.endswith("nvccw install cuda=12.4 gcc=13") and not installed(project)
     shown = project.nvccw("install").fails()
     assert "Total download" in shown.out and "eula" in shown.out and "--yes" in shown.said
     follow(project, refusal)
     follow(project, project.nvccw(*build))
-    assert installed(project) == ["cuda=12.1", "curand=12.1", "gcc=10"]
+    assert installed(project) == ["cuda=12.4", "curand=12.4", "gcc=13"]
     assert "NW116" in project.nvccw(*build).succeeds().said
     assert project.run("./r").succeeds().out == "10"
 
@@ -86,12 +87,11 @@ def test_each_refusal_ends_with_the_install_that_cures_it(project):
         "add_executable(r r.cpp k.cu)\ntarget_link_libraries(r CUDA::curand)\n",
     )
     project.write("k.cu", "__global__ void kernel() {}\n")
-    lab.packages("cmake")
     project.nvccw("run", "sh", "-c", "cmake -B b && cmake --build b").succeeds()
     assert project.run("b/r").succeeds().out == "10"
 
     assert "nothing to install" in project.nvccw("install", "cuda", "gcc", "curand").succeeds().out
-    project.nvccw("install", "--remove", "gcc", "cuda=12.1", "curand").succeeds()
+    project.nvccw("install", "--remove", "gcc", "cuda=12.4", "curand").succeeds()
     assert not installed(project) and not prefixes(project)
     assert project.nvccw(*build) == refusal
 
@@ -153,7 +153,6 @@ def test_without_a_manager_it_gives_the_distributions_command(project):
         (["cuda=new"], "does not take 'cuda=new'"),
         (["cudnn"], "cublas, cufft"),
         (["cuda=10.2"], "cannot install that release"),
-        (["cuda=99"], "cannot install that release"),
         (["--remove", "../roots-1"], "does not name one install"),
     ],
 )

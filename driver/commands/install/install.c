@@ -169,8 +169,12 @@ static void describe_next_steps(Invocation *invocation, const Request *request)
     Toolchain toolchain = toolchain_to_complete(arena, &machine);
     const char *name = toolkit_name(arena, &toolchain.toolkit);
     const Toolkit *toolkit = &toolchain.toolkit;
-    if (!toolkit->nvcc)
+    if (!toolkit->nvcc) {
+        stream_print(STREAM_OUT,
+                     str_format(arena, "Builds still lack CUDA %s.\n",
+                                machine.pin ? machine.pin : version_text(arena, toolkit->version)));
         return;
+    }
     if (!toolchain.has_compiler)
         stream_print(
             STREAM_OUT,
@@ -199,21 +203,18 @@ static Exit install_missing(Install *install, Request request)
     const Toolkit *toolkit = &toolchain.toolkit;
     add_missing_parts(install, &planner.prober, &request, &machine, &toolchain);
     bool needs_toolkit = install->parts.count && install->parts.items->kind == PART_TOOLKIT;
-    if (needs_toolkit &&
-        (!releases_fact(machine.releases, toolkit->version, RELEASE_IS_INSTALLABLE) ||
-         (machine.pin && toolkit->version.major != version_parse(machine.pin).major)))
-        return install_fail(
-            invocation,
-            str_format(arena, "CUDA %s is needed, and nvccw cannot install that release",
-                       machine.pin ? machine.pin : version_text(arena, toolkit->version)),
-            "get it from NVIDIA's archive, or from your distribution");
+    if (needs_toolkit && !releases_fact(machine.releases, toolkit->version, RELEASE_IS_INSTALLABLE))
+        return install_fail(invocation,
+                            str_format(arena, "%s is needed, and nvccw cannot install that release",
+                                       toolkit_name(arena, toolkit)),
+                            "get it from NVIDIA's archive, or from your distribution");
 
     describe_choice(arena, &machine, &toolchain);
     Exit exit = exit_success;
     if (!install->parts.count)
         stream_print(STREAM_OUT, "There is nothing to install.\n");
-    else if (machine.platform == PLATFORM_WINDOWS)
-        exit = install_on_windows(install);
+    else if (machine.platform == PLATFORM_WINDOWS) // the installers change only later prompts
+        return install_on_windows(install);
     else
         exit = install_with_conda(install);
     if (exit_is_success(exit) && !install->is_dry_run)

@@ -153,7 +153,7 @@ Toolchain toolchain_choose(Arena *arena, const Machine *machine)
             keep_better(machine, &best, toolchain_of_release(arena, machine, change->since));
         last = change->since;
     }
-    if (machine->pin && str_contains(machine->pin, ".")) // it may be newer than the table
+    if (machine->pin) // it may be newer than the table
         keep_better(machine, &best,
                     toolchain_of_release(arena, machine, version_parse(machine->pin)));
     return best;
