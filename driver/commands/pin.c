@@ -90,6 +90,8 @@ Exit command_pin(Invocation *invocation, StrList args)
         path_join(arena, invocation->env.platform, invocation->env.folder, "nvccw.ini");
     const char *real = fs_real_path(arena, path),
                *release = version_text(arena, planner.toolkit.version);
+    const char *hidden =
+        settings_project_file(arena, invocation->env.platform, invocation->env.folder);
     Buffer old = {0};
     const char *failure = real ? fs_read(arena, real, LARGEST_FILE, &old) : NULL;
     Settings settings = settings_of_file(arena, &invocation->env, path);
@@ -102,6 +104,10 @@ Exit command_pin(Invocation *invocation, StrList args)
                                str_format(arena, "cannot update %s: %s", path, failure), NULL);
     stream_print(STREAM_OUT, str_format(arena, "%s now pins CUDA %s and %s.\n", path, release,
                                         pin_of(arena, compiler)));
+    if (hidden && !real)
+        stream_print(
+            STREAM_OUT,
+            str_format(arena, "It hides %s here, with all the settings of that file.\n", hidden));
     if (settings.of[SETTING_NVCC].value)
         stream_print(STREAM_OUT,
                      "Its nvcc setting outranks the pin. Remove that before you share the file.\n");

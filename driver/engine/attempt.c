@@ -83,6 +83,7 @@ static Exit run(const Planner *planner, Attempt *attempt, Command command)
     // A result is not ours to read. cl.exe prints its errors on stdout, though, even with --run.
     bool has_result = job->is_query || (job->writes_stdout && !job->is_dependency_pass);
     command.keeps_stdout = (has_result && attempt->relay.mode != RELAY_HOLD) ||
+                           (planner->host_argv.count && !job->writes_stdout) ||
                            (attempt->program_stamps && command.env.platform == PLATFORM_POSIX);
     bool is_relayed = !invocation_is_off(invocation) || planner->timeout_seconds;
     Exit exit = process_run(arena, &command, is_relayed ? receive : NULL, attempt);

@@ -88,8 +88,10 @@ void planner_advise_on_absence(const Planner *planner, Diagnostics problems)
             continue;
         Machine machine = planner_machine(planner, NULL, true);
         const char *advice = toolchain_advice(planner->prober.arena, &machine);
-        problem->fix = str_format(planner->prober.arena, "set NVCCW_NVCC to its nvcc, or %s",
-                                  advice ? advice : "install it");
+        problem->fix =
+            str_format(planner->prober.arena, "%s, or %s",
+                       machine.pin ? "change the toolkit setting" : "set NVCCW_NVCC to its nvcc",
+                       advice ? advice : "install it");
     }
 }
 

@@ -38,6 +38,11 @@ bool platform_wait_for_reader(int stream);
 bool platform_is_same_stream(int a, int b);
 // Whether this process was started with the signal ignored, as by nohup.
 bool platform_ignores_signal(int signal_number);
+void platform_block_signal(int signal_number);
+// Once libuv handles SIGINT, makes platform_interrupt_was_typed work.
+void platform_watch_interrupts(void);
+// Whether the last SIGINT came from the terminal, which sends it to every process of the job.
+bool platform_interrupt_was_typed(void);
 
 // A child, and all that it starts.
 typedef struct {

@@ -156,6 +156,41 @@ bool platform_ignores_signal(int signal_number)
     return sigaction(signal_number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
+void platform_block_signal(int signal_number)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, signal_number);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+}
+
+// libuv does not tell who sent a signal, so this goes in front of its handler.
+static void (*libuv_handler)(int);
+static volatile sig_atomic_t was_interrupt_typed;
+
+static void on_interrupt(int signal_number, siginfo_t *info, void *context)
+{
+    (void)context;
+    was_interrupt_typed = info->si_code == SI_KERNEL;
+    libuv_handler(signal_number);
+}
+
+void platform_watch_interrupts(void)
+{
+    struct sigaction action;
+    if (sigaction(SIGINT, NULL, &action) != 0 || action.sa_handler == SIG_IGN)
+        return;
+    libuv_handler = action.sa_handler;
+    action.sa_sigaction = on_interrupt;
+    action.sa_flags |= SA_SIGINFO;
+    sigaction(SIGINT, &action, NULL);
+}
+
+bool platform_interrupt_was_typed(void)
+{
+    return was_interrupt_typed;
+}
+
 static void on_sigchld(uv_signal_t *handle, int signal_number)
 {
     (void)signal_number;

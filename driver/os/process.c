@@ -31,7 +31,7 @@ struct Child {
     // What the caller chooses.
     OutputSink *sink;
     void *context;
-    bool is_background;
+    bool is_background, blocks_later_signals;
 
     uv_loop_t loop;
     ProcessTree tree;
@@ -52,10 +52,18 @@ static void close_handle(uv_handle_t *handle, void *unused)
         uv_close(handle, NULL);
 }
 
+static void finish(Child *child)
+{
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
+        if (child->received_signal && child->blocks_later_signals)
+            platform_block_signal(stop_signals[i]);
+    uv_walk(&child->loop, close_handle, NULL);
+}
+
 static void finish_if_done(Child *child)
 {
     if (!child->is_running && child->open_channels == 0)
-        uv_walk(&child->loop, close_handle, NULL);
+        finish(child);
 }
 
 static void provide_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
@@ -130,11 +138,13 @@ static void on_signal(uv_signal_t *handle, int signal_number)
     Child *child = handle->loop->data;
     child->received_signal = signal_number;
     if (!child->is_running)
-        uv_walk(&child->loop, close_handle, NULL);
+        finish(child);
     else if (platform_current() == PLATFORM_WINDOWS) // the console tells the child, which tidies up
         uv_timer_start(&child->timer, on_timeout, GRACE_MILLISECONDS, 0);
-    else
-        platform_signal_tree(&child->tree, child->is_background ? SIGKILL : signal_number);
+    else if (child->is_background)
+        platform_signal_tree(&child->tree, SIGKILL);
+    else if (signal_number != SIGINT || !platform_interrupt_was_typed()) // or the child has it
+        platform_signal_tree(&child->tree, signal_number);
 }
 
 static void watch_signals(Child *child)
@@ -144,6 +154,7 @@ static void watch_signals(Child *child)
         if (!platform_ignores_signal(stop_signals[i]))
             uv_signal_start(&child->signals[i], on_signal, stop_signals[i]);
     }
+    platform_watch_interrupts();
 }
 
 // Returns the descriptor for the child to write to: our own, if no channel can be had.
@@ -266,7 +277,8 @@ bool exit_is_success(Exit exit)
 
 Exit process_run(Arena *arena, const Command *command, OutputSink *sink, void *context)
 {
-    Child child = {sink, context, .is_background = command->timeout_seconds > 0};
+    Child child = {sink, context, .is_background = command->timeout_seconds > 0,
+                   command->blocks_later_signals};
     char chunk[CHUNK_SIZE]; // not zeroed, since most children print nothing
     child.chunk = chunk;
     Exit exit = supervise(arena, &child, command);

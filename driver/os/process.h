@@ -11,6 +11,8 @@ typedef struct {
     // with all its descendants when the time is up or nvccw is told to stop.
     unsigned timeout_seconds;
     bool keeps_stdout; // its stdout is ours and is not read, unless stderr goes to the same place
+    // Once a signal has asked us to stop, more of them must not end us before we have tidied up.
+    bool blocks_later_signals;
     bool writes_utf16; // for process_capture, as cmd /u does
 } Command;
 

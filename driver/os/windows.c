@@ -278,3 +278,18 @@ void platform_release_tree(ProcessTree *tree)
     limit_job(tree->job, 0);
     CloseHandle(tree->job);
 }
+
+void platform_block_signal(int signal_number)
+{
+    (void)signal_number;
+}
+
+void platform_watch_interrupts(void)
+{
+}
+
+// A console has no other way to send one.
+bool platform_interrupt_was_typed(void)
+{
+    return true;
+}

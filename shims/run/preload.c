@@ -132,18 +132,44 @@ static const char *find_on_path(const char *name, char found[PATH_MAX])
     return NULL;
 }
 
+// A script may add flags. Its own call of nvcc comes here in turn.
+static bool is_script(const char *path)
+{
+    char start[2] = {0};
+    int file = (int)syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
+    bool has_start = file >= 0 && read(file, start, sizeof start) == sizeof start;
+    if (file >= 0)
+        close(file);
+    return has_start && start[0] == '#' && start[1] == '!';
+}
+
+// Scripts try one toolkit after another this way, and must go on to one that exists.
+static bool only_asks_version(Words argv)
+{
+    return count_of(argv) == 2 && (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V"));
+}
+
 // The program that nvccw is to stand in for, or NULL.
 static const char *program_to_wrap(const Start *start, const char *path, Words argv,
                                    char found[PATH_MAX])
 {
-    if (strcmp(name_of(path), "nvcc") != 0 && !(is_host_compiler(path) && may_use_toolkit(argv)))
+    bool is_nvcc = !strcmp(name_of(path), "nvcc");
+    if (!is_nvcc && !(is_host_compiler(path) && may_use_toolkit(argv)))
         return NULL;
     if (access(nvccw, X_OK) != 0) // the run has ended
         return NULL;
-    if (start->searches_path && !strchr(path, '/'))
-        return find_on_path(path, found);
+    if (start->searches_path && !strchr(path, '/') && !(path = find_on_path(path, found)))
+        return NULL;
+    if (access(path, X_OK) == 0)
+        return is_nvcc && is_script(path) ? NULL : path;
     // Python searches PATH by trying to start the name in each folder.
-    return access(path, X_OK) == 0 || (strchr(argv[0], '/') && is_absent_nvcc(path)) ? path : NULL;
+    return strchr(argv[0], '/') && is_absent_nvcc(path) && !only_asks_version(argv) ? path : NULL;
+}
+
+static bool is_our_preload_alone(const char *variable)
+{
+    return starts_with(variable, "LD_PRELOAD=") && !strpbrk(variable, ": ") &&
+           starts_with(name_of(variable), "preload");
 }
 
 static int start_next(const Start *start, const char *path, Words argv, Words env)
@@ -168,7 +194,7 @@ static int start_program(const Start *start, const char *path, Words argv, Words
     char *new_env[count_of(env) + MOST_KEPT + 1];
     size_t count = 0;
     for (Words each = env; each && *each; each++)
-        if (!is_plain_compile || !starts_with(*each, "LD_PRELOAD=") || strpbrk(*each, ": "))
+        if (!is_plain_compile || !is_our_preload_alone(*each))
             new_env[count++] = *each;
     bool is_own_environment = !is_plain_compile && !is_set(env, "NVCCW_RUN=");
     for (Words each = kept; is_own_environment && *each; each++)

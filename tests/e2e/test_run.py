@@ -1,6 +1,8 @@
 """`nvccw run` and `nvccw pin`: a whole build, with no setup."""
 
 import json
+import os
+import pty
 import shutil
 import signal
 import subprocess
@@ -235,3 +237,80 @@ def test_an_active_root_that_overrules_a_pin_is_reported(project):
     assert "NW031" in project.run("nvcc", "-E", "release.cu").succeeds().said
     assert "active root" in json.loads(project.nvccw("doctor", "--json").out)["on_path"]["summary"]
     assert project.build("nvcc -E release.cu | tail -1").out == "cuda 12 gcc 12\n"
+
+
+def test_a_command_whose_path_has_an_equals_sign(project):
+    project.write("label=linux/build", "#!/bin/sh\necho built\n", executable=True)
+    assert project.nvccw("run", "label=linux/build").succeeds().out == "built\n"
+    assert project.nvccw("run", "CC=gcc").fails().out == ""
+
+
+@pytest.mark.parametrize("inner", ["nvcc", "$REAL"])
+def test_a_projects_own_nvcc_script_keeps_its_flags(project, inner):
+    project.write("nvccw.ini", "toolkit = 13.2\n")
+    project.write("tools/nvcc", f'#!/bin/sh\nexec {inner} -DWORD=kept "$@"\n', executable=True)
+    project.write("w.cpp", "WORD\n")
+    result = project.build("tools/nvcc -fPIC -E w.cpp", env={"REAL": lab.toolkit("13.2")})
+    assert "kept" in result.succeeds().out and "NW210" in result.said and "NW0" not in result.said
+
+
+def test_a_script_that_tries_each_toolkit_finds_one_that_exists(project):
+    assert project.build(f"{GONE}/bin/nvcc --version 2>/dev/null || echo next").out == "next\n"
+
+
+def test_gcc_keeps_its_stdout_and_the_builds_own_preload(project):
+    script = '#!/bin/sh\ntest -f /proc/self/fd/1 && echo "$LD_PRELOAD"\n'
+    project.write("my-gcc", script, executable=True)
+    project.build("./my-gcc -DCUDA >a && LD_PRELOAD=libm.so.6 ./my-gcc >b").succeeds()
+    assert (project.path / "b").read_text() == "libm.so.6\n"
+
+
+def test_a_typed_interrupt_reaches_the_command_once(project):
+    counter = (
+        "import os, signal, time\n"
+        "reader, writer = os.pipe2(os.O_NONBLOCK)\n"
+        "signal.set_wakeup_fd(writer), signal.signal(signal.SIGINT, lambda *_: None)\n"
+        "os.setpgid(0, 0), print(flush=True), time.sleep(2), os.write(writer, b'.')\n"
+        "print(os.read(reader, 9))"
+    )  # it leaves the terminal's group, so any signal that it gets is a second one
+    ours, theirs = pty.openpty()
+    command = "setsid", "--ctty", NVCCW, "run", sys.executable, "-c", counter
+    with project.start(*command, stdin=theirs, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        os.write(ours, b"\x03")
+        assert process.stdout.read() == b"b'.'\n"
+
+
+def test_repeated_signals_do_not_lose_the_summary(project):
+    command = NVCCW, "run", "sh", "-c", f"nvcc {REPAIRED}; echo; exec sleep 60"
+    with project.start(*command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        while process.poll() is None:
+            process.terminate()
+        assert process.returncode == -signal.SIGTERM and b"NW210" in process.stderr.read()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "{app}/configure",
+        "sh ../app/configure",
+        "make --directory=../app",
+        "make -f../app/Makefile",
+    ],
+    ids=["absolute", "sh", "--directory", "-f"],
+)
+def test_the_pin_of_a_project_that_the_command_names_holds(project, command):
+    project.write("../app/nvccw.ini", "toolkit = 10.1\n")
+    project.write("../app/configure", "#!/bin/sh\n", executable=True)
+    project.write("../app/Makefile", "all:\n")
+    said = project.nvccw("run", *command.format(app=project.base / "app").split()).fails().said
+    assert said.count("asks for CUDA 10.1") == 1
+
+
+def test_an_inner_run_takes_its_own_projects_pin_unless_the_user_chose(project):
+    project.write("nvccw.ini", "toolkit = 13.2\n")
+    project.write("../app/nvccw.ini", "toolkit = 10.1\n")
+    script = f"cd ../app && {NVCCW} run true"
+    assert "asks for CUDA 10.1" in project.build(script).fails().said
+    project.build(script, env={"NVCCW_TOOLKIT": "13.2"}).succeeds()

@@ -102,7 +102,7 @@ static StrList bypassing_variables(const Doctor *doctor)
     Arena *arena = doctor->invocation->arena;
     const Env *env = &doctor->invocation->env;
     StrList bypassing = {0};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
+    for (size_t i = 0; i < COUNT_OF(names) && !env_get_filled(env, RUN_VARIABLE); i++) {
         const char *nvcc = env_get_filled(env, names[i]);
         if (!nvcc || !path_is_absolute(env->platform, nvcc))
             continue;

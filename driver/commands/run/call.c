@@ -92,7 +92,7 @@ static Exit call_nvcc(Invocation *invocation, const char *program, StrList args)
     Planner planner;
     if (!planner_open(&planner, invocation, args, true))
         return exit_failure;
-    if (!real || (is_toolkit && !toolkits_are_same(arena, &named, &planner.toolkit)))
+    if (!real || (is_toolkit && version_compare(named.version, planner.toolkit.version)))
         report_other_toolkit(&planner, program, real != NULL);
     planner.argv = with_pinned_folders(&planner, args);
     return retry_run(&planner).exit;

@@ -9,6 +9,8 @@
 
 enum { LARGEST_CMAKE_CACHE = 16 << 20, STATUS_NOT_FOUND = 127 };
 
+#define INHERITED_PIN_VARIABLE "NVCCW_PIN_IS_INHERITED"
+
 typedef struct {
     Invocation *invocation;
     StrList command;
@@ -16,6 +18,7 @@ typedef struct {
     const char *folder; // its own temp folder
     const char *outer;  // that of the run which it is part of, or NULL
     Planner planner;
+    bool has_started;
 } Run;
 
 static bool read_arguments(Run *run, StrList args)
@@ -43,23 +46,23 @@ static const char *source_folder(Arena *arena, Platform platform, const char *fo
     return source ? str_until(arena, source, "\r\n") : folder;
 }
 
-// Where the project's nvccw.ini is: at the working folder, or at one that the command names, as in
-// `cmake ../project`, `make -C project` or `../project/configure`.
+// Where the project's nvccw.ini is: at the working folder, or by a path that the command names, as
+// in `cmake ../project`, `make -C project` or `../project/configure`.
 static const char *project_folder(const Run *run)
 {
     Arena *arena = run->invocation->arena;
     const Env *env = &run->invocation->env;
     StrList places = {0};
     strlist_push(arena, &places, env->folder);
-    if (!path_is_absolute(env->platform, run->command.items[0]))
-        strlist_push(arena, &places, path_parent(arena, env->platform, run->command.items[0]));
-    for (size_t i = 1; i < run->command.count; i++)
+    LIST_EACH (const char *, word, run->command)
         strlist_push(arena, &places,
-                     run->command.items[i] +
-                         (str_matches_any(run->command.items[i], "-S* -C*") ? 2 : 0));
+                     str_matches(*word, "--*=*")             ? str_after(*word, "=")
+                     : str_matches_any(*word, "-S* -C* -f*") ? *word + 2
+                                                             : *word);
     LIST_EACH (const char *, place, places) {
-        const char *real =
-            **place && fs_info(*place).kind == FILE_FOLDER ? fs_real_path(arena, *place) : NULL;
+        const char *real = **place ? fs_real_path(arena, *place) : NULL;
+        if (real && fs_info(real).kind != FILE_FOLDER)
+            real = path_parent(arena, env->platform, real);
         const char *folder = real ? source_folder(arena, env->platform, real) : NULL;
         if (folder && settings_project_file(arena, env->platform, folder))
             return folder;
@@ -67,11 +70,33 @@ static const char *project_folder(const Run *run)
     return env->folder;
 }
 
+// An outer run passes its project's pin on in variables, which would outrank an inner project's.
+// The user's own variables are meant to.
+static void inherit_pin_unless_own(Invocation *invocation, Env *env)
+{
+    static const SettingId pins[] = {SETTING_NVCC, SETTING_TOOLKIT, SETTING_COMPILER};
+    Arena *arena = invocation->arena;
+    const char *file = settings_project_file(arena, env->platform, invocation->env.folder);
+    Settings own = settings_of_file(arena, env, file);
+    bool has_own = false, has_variable = false;
+    for (size_t i = 0; i < COUNT_OF(pins); i++) {
+        has_own |= own.of[pins[i]].value != NULL;
+        has_variable |= env_get_filled(env, settings_variable(pins[i])) != NULL;
+    }
+    if (has_variable && !env_get(env, INHERITED_PIN_VARIABLE))
+        return;
+    for (size_t i = 0; has_own && i < COUNT_OF(pins); i++)
+        env_set(arena, env, settings_variable(pins[i]), NULL);
+    env_set(arena, env, INHERITED_PIN_VARIABLE, "1");
+    invocation->env.variables = env->variables;
+}
+
 // The build's calls get the settings as variables, whichever folder they run in.
 static bool load_settings(const Run *run, Env *env)
 {
     Invocation *invocation = run->invocation;
     invocation->env.folder = project_folder(run);
+    inherit_pin_unless_own(invocation, env);
     bool is_loaded = invocation_load_settings(invocation);
     invocation->env.folder = env->folder;
     for (SettingId id = 0; id < SETTING_COUNT; id++)
@@ -118,16 +143,17 @@ static bool find_toolkit(Run *run)
     return !diagnostics_have_error(problems);
 }
 
-// On Linux, env starts the command, so that the preloaded library sees that call too.
+// On Linux, env starts the command, so that the preloaded library sees that call too. It would take
+// a path with = for a variable.
 static Exit start_command(const Run *run, Env env)
 {
     Invocation *invocation = run->invocation;
     Arena *arena = invocation->arena;
     const char *name = run->command.items[0];
-    const char *program = env.platform == PLATFORM_POSIX
+    const char *program = env.platform == PLATFORM_POSIX && !str_contains(name, "=")
                               ? fs_find_program(arena, STRS("/usr/bin", "/bin"), "env")
                               : NULL;
-    Command command = {.env = env};
+    Command command = {.env = env, .blocks_later_signals = true};
     if (program) {
         strlist_extend(arena, &command.argv, STRS(program, "--"));
         strlist_extend(arena, &command.argv, run->command);
@@ -144,7 +170,9 @@ static Exit start_command(const Run *run, Env env)
     invocation_fail(
         invocation, &topics[TOPIC_CANNOT_START],
         str_format(arena, "cannot start %s: %s", name, exit.start_failure),
-        "start a batch file with `nvccw run cmd /c FILE`, and msbuild from a developer prompt");
+        env.platform == PLATFORM_POSIX
+            ? "set variables before `nvccw run`, and not after it"
+            : "start a batch file with `nvccw run cmd /c FILE`, and msbuild from a developer prompt");
     return (Exit){.status = STATUS_NOT_FOUND};
 }
 
@@ -166,6 +194,7 @@ static Exit build(Run *run, Env env)
     targets_local_gpus(&uncached, NULL);
     targets_driver_version(&uncached);
 
+    run->has_started = true;
     Exit exit = start_command(run, env);
     if (exit_is_success(exit) || exit.was_interrupted)
         return exit;
@@ -193,7 +222,8 @@ static Exit summarize(const Run *run, Exit exit)
     if (exit_is_success(exit) && settings_equal(&invocation->settings, SETTING_MODE, "check") &&
         has_error(journal))
         exit = exit_failure;
-    if (!run->outer || !journal_forward(arena, platform, run->folder, run->outer))
+    bool is_forwarded = run->outer && journal_forward(arena, platform, run->folder, run->outer);
+    if (!is_forwarded && run->has_started) // or it would only repeat the error that stopped it
         stream_print(STREAM_ERR, summary_as_text(arena, journal, !exit_is_success(exit),
                                                  invocation->report.is_quiet));
     fs_remove_tree(arena, run->folder);
@@ -229,6 +259,6 @@ Exit command_run(Invocation *invocation, StrList args)
     env_set(invocation->arena, &env, RUN_VARIABLE, run.folder);
     env_set(invocation->arena, &invocation->env, RUN_VARIABLE, run.folder);
     invocation->journal = NULL;
-    return summarize(&run,
-                     invocation_is_off(invocation) ? start_command(&run, env) : build(&run, env));
+    Exit exit = invocation_is_off(invocation) ? start_command(&run, env) : build(&run, env);
+    return summarize(&run, exit);
 }

@@ -238,7 +238,7 @@ void choice_make(Arena *arena, const Facts *facts, Host *host)
     if (!host->choice && host->need.pin)
         host->install = or_install_command(
             arena, facts, host,
-            str_format(arena, "install %s, or change the pin with `nvccw pin`", host->need.pin));
+            str_format(arena, "install %s, or change the compiler setting", host->need.pin));
     else if (!host->choice)
         host->install = kinds[host->need.platform].install(arena, facts, host);
 }

@@ -64,7 +64,7 @@ static void add_cxx_runtime(Plan *plan, Match match)
     if (!plan_guess(plan, match.message))
         return;
     cmdline_add(plan->arena, &plan->line, STRS("-lstdc++", "-lm"));
-    plan_repair(plan, SEVERITY_NOTE, "CUDA objects need the C++ runtime, which gcc does not link",
+    plan_repair(plan, SEVERITY_NOTE, "the objects need the C++ runtime, which gcc does not link",
                 "adding -lstdc++ -lm");
 }
 
