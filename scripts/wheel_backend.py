@@ -76,7 +76,9 @@ def build_wheel(
         if subprocess.run(make, cwd=ROOT, check=False).returncode:
             sys.exit("nvccw was not built. make's message above names the cause.")
         platform = re.sub(r"[-.]", "_", sysconfig.get_platform())
-        return write_wheel(Path(build, "nvccw"), platform, Path(wheel_directory), [ROOT / "LICENSE"])
+        return write_wheel(
+            Path(build, "nvccw"), platform, Path(wheel_directory), [ROOT / "LICENSE"]
+        )
 
 
 def find_tool(command: str) -> str | None:

@@ -93,3 +93,10 @@ bool job_is_for_torch(const Cmdline *line)
             return true;
     return false;
 }
+
+bool job_is_linked_without_nvcc(const Cmdline *line)
+{
+    const char *output = cmdline_value(line, OPTION_OUTPUT_FILE);
+    return job_is_for_torch(line) ||
+           (output && str_matches_any(output, "*CMakeFiles* *temp.win* *temp.linux*"));
+}

@@ -34,5 +34,7 @@ Language job_language_of_file(const char *path);
 Language job_language(const Cmdline *line, const Arg *arg);
 // The value of -o, or else the path that nvcc makes from `input`'s name, `suffix` and -odir.
 const char *job_output(Arena *arena, const Cmdline *line, const char *input, const char *suffix);
+// Whether its output is in a build folder of CMake's or setuptools', which link without nvcc.
+bool job_is_linked_without_nvcc(const Cmdline *line);
 // Whether it builds an extension of PyTorch's.
 bool job_is_for_torch(const Cmdline *line);

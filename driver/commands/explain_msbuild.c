@@ -51,7 +51,8 @@ static Cmdline line_of(const Invocation *invocation, const char **fields)
 }
 
 // Returns whether the source needs the libraries.
-static bool answer_for_source(const Planner *planner, const char **fields, Diagnostics *notes)
+static bool answer_for_source(const Planner *planner, CublasProvider provider, const char **fields,
+                              Diagnostics *notes)
 {
     Arena *arena = planner->invocation->arena;
     Cmdline line = line_of(planner->invocation, fields);
@@ -60,6 +61,10 @@ static bool answer_for_source(const Planner *planner, const char **fields, Diagn
         return false;
     if (str_equal_ignoring_case(fields[FIELD_RELOCATABLE], "true"))
         return true;
+    // Only host code may make that call. If a kernel does, the compile puts our library in the
+    // object.
+    if (call.is_in_host_device && provider == PROVIDER_NVCCW && !cublas_is_requested(arena, &line))
+        return false;
 
     answer(arena, "relocatable", fields[FIELD_SOURCE]);
     StrList targets = gencodes_words(arena, gencodes_of(arena, &line));
@@ -80,7 +85,7 @@ static void answer_for_project(const Planner *planner, CublasProvider provider, 
     LIST_EACH (const char *, field, fields)
         *field = str_trim(arena, *field);
     for (size_t i = 0; i + FIELD_COUNT <= fields.count; i += FIELD_COUNT)
-        has_caller |= answer_for_source(planner, &fields.items[i], &notes);
+        has_caller |= answer_for_source(planner, provider, &fields.items[i], &notes);
     if (has_caller && provider == PROVIDER_NVIDIA) // ours is put inside the device link's output
         answer(arena, "library", "cublas_device.lib");
     if (has_caller)

@@ -66,7 +66,9 @@ def dist(project):
 @pytest.mark.slow
 def test_each_linux_install_works_without_the_checkout(project, dist):
     staged, unpacked, system = (project.base / name for name in ("staged", "unpacked", "system"))
-    make(project, lab.ROOT, "install", f"DESTDIR={staged}", f"PREFIX={ODD_PREFIX}", "--old-file=all")
+    make(
+        project, lab.ROOT, "install", f"DESTDIR={staged}", f"PREFIX={ODD_PREFIX}", "--old-file=all"
+    )
     unpacked.mkdir()
     project.run("tar", "-xf", *dist.glob("*.tar.gz"), "-C", unpacked).succeeds()
     project.write(system / "var/lib/dpkg/status", "")
@@ -104,7 +106,14 @@ def test_the_wheels_hold_the_native_program(project, dist):
     (wheel,) = dist.glob("*manylinux_2_17*.whl")
     pip_install(project.use("12.4"), wheel).succeeds()
     assert (project.base / "venv/bin/nvccw").read_bytes() == lab.shipped().read_bytes()
-    uvx = lab.conda("uv", "uv") / "bin/uvx", "--offline", "--python", sys.executable, "--from", wheel
+    uvx = (
+        lab.conda("uv", "uv") / "bin/uvx",
+        "--offline",
+        "--python",
+        sys.executable,
+        "--from",
+        wheel,
+    )
     for launcher in (), uvx:
         said = project.run(*launcher, "nvccw", "run", "nvcc", "-G0", "k.cu").succeeds().said
         assert "NW103" in said

@@ -387,6 +387,18 @@ def test_a_static_library_holds_its_device_link_and_names_what_that_needs(projec
     assert "error NW401: " in error and "one.lib and this project each have a device link" in error
 
 
+def test_the_scan_leaves_plain_what_may_need_no_device_link_or_would_lose_it(project):
+    solution = Solution(project, body="")
+    helper = "__host__ __device__ void f(cublasHandle_t *h) { cublasCreate(h); }\n"
+    for text, properties in (
+        (helper + "int main() { f(0); }\n__global__ void k() { f(0); }\n", {}),
+        (CREATE, {"ConfigurationType": "StaticLibrary", "OutDir": "parts.dir\\Debug\\"}),
+    ):
+        project.write("k.cu", text)
+        assert "NW401" not in solution.build("-t:AddCudaLinkMetadata", **properties).succeeds().out
+    assert "NW401" in solution.build("-t:AddCudaLinkMetadata").succeeds().out
+
+
 def test_a_removed_library_leaves_the_link_unless_the_project_has_one(project):
     solution = Solution(project)
     kept = '"a (1).lib"', "C:/O'Neil/z.lib", "*.lib"

@@ -117,7 +117,7 @@ def test_nvccws_own_commands_are_not_part_of_the_build(project):
     nvcc = project.write(
         "nvcc", f'#!/bin/sh\necho "$NVCCW_DEPTH" >>log\n{lab.toolkit("13.2")} "$@"', executable=True
     )
-    project.build(f"{nvcc} -ptx k.cu").succeeds()
+    project.build("nvcc -ptx k.cu", env={"NVCCW_NVCC": nvcc}).succeeds()
     assert "" not in (project.path / "log").read_text().splitlines()
 
 

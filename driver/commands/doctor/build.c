@@ -53,7 +53,6 @@ static void add_choice(Doctor *doctor)
                        compiler.path ? compiler_name(arena, &compiler) : "its default compiler"),
             NULL);
     }
-    doctor->compiler = compiler;
     checkup_text(checkup, finding, "nvcc", doctor->toolkit ? doctor->toolkit->nvcc : NULL);
     checkup_text(checkup, finding, "compiler", compiler.path);
 }

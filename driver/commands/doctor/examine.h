@@ -10,7 +10,7 @@ typedef struct {
     Planner planner;        // for a compile of one CUDA source; it bypasses the cache
     const Toolkit *toolkit; // the one in use, or NULL
     Diagnostics problems;   // with the settings, and in finding that toolkit
-    Compiler compiler;      // the one that a build would get; zeros until examine_build
+    Compiler newest_msvc;   // whose Visual Studio CMake would take; zeros if there is none
 } Doctor;
 
 // toolchain.c

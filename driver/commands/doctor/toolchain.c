@@ -187,6 +187,9 @@ static void add_new_compilers(Doctor *doctor, Compilers *listed, Compilers compi
             continue;
         LIST_PUSH(arena, listed, *compiler);
         add_compiler(doctor->checkup, compiler);
+        if (compiler->toolset.installation &&
+            version_compare(compiler->version, doctor->newest_msvc.version) > 0)
+            doctor->newest_msvc = *compiler;
     }
 }
 

@@ -66,6 +66,10 @@ static const char *add_integration(Doctor *doctor, const char *studio)
     const char *installed = last_match(
         arena,
         str_format(arena, "%s\\MSBuild\\Microsoft\\VC\\*\\BuildCustomizations\\%s", studio, name));
+    if (!installed) // Visual Studio 2017
+        installed = last_match(
+            arena, str_format(arena, "%s\\Common7\\IDE\\VC\\VCTargets\\BuildCustomizations\\%s",
+                              studio, name));
     const char *shipped = last_match(
         arena, str_format(arena, "%s\\extras\\visual_studio_integration\\MSBuildExtensions\\%s",
                           root, name));
@@ -120,11 +124,12 @@ void examine_windows(Doctor *doctor)
     Arena *arena = doctor->invocation->arena;
     add_system(doctor);
     add_junction(doctor);
-    const char *studio = doctor->compiler.toolset.installation;
+    const char *studio = doctor->newest_msvc.toolset.installation;
     const char *msbuild =
         studio ? last_match(arena, str_format(arena, "%s\\MSBuild\\*\\Bin\\MSBuild.exe", studio))
                : NULL;
-    const char *props = msbuild && doctor->toolkit->bin ? add_integration(doctor, studio) : NULL;
+    const char *props =
+        msbuild && doctor->toolkit && doctor->toolkit->bin ? add_integration(doctor, studio) : NULL;
     if (props)
         add_import(doctor, msbuild, props);
     else

@@ -5,8 +5,8 @@
 // Its Build Tools offer the widest range of toolsets that CUDA supports.
 enum { BUILD_TOOLS_YEAR = 2022, NO_LAST_YEAR = 9999 };
 
-// From Microsoft's lists of component IDs. "Tools.x86.x64" is left out, since it moves on with
-// each update.
+// From Microsoft's lists of component IDs. "Tools.x86.x64" moves on with each update, and
+// Visual Studio 2019 gets no more.
 static const struct {
     int number;
     const char *id;
@@ -15,7 +15,8 @@ static const struct {
     {1950, "14.50.18.0.x86.x64", 2026, NO_LAST_YEAR},
     {1944, "14.44.17.14.x86.x64", 2022, NO_LAST_YEAR},
     {1938, "14.38.17.8.x86.x64", 2022, 2022},
-    {1929, "14.29.16.11.x86.x64", 2019, NO_LAST_YEAR},
+    {1929, "14.29.16.11.x86.x64", 2022, NO_LAST_YEAR},
+    {1929, "Tools.x86.x64", 2019, 2019},
     {1916, "v141.x86.x64", 2019, NO_LAST_YEAR},
     {1900, "140", 2017, NO_LAST_YEAR},
 };
@@ -61,8 +62,8 @@ static const char *install(Arena *arena, const char *toolset)
     return str_format(
         arena,
         "winget install Microsoft.VisualStudio.%d.BuildTools --override \"--passive --wait "
-        "--add Microsoft.VisualStudio.Workload.VCTools --add " COMPONENT "VC.%s --add " COMPONENT
-        "%s\"",
+        "--add Microsoft.VisualStudio.Workload.VCTools --includeRecommended --add " COMPONENT
+        "VC.%s --add " COMPONENT "%s\"",
         BUILD_TOOLS_YEAR, toolset, sdk_of(BUILD_TOOLS_YEAR));
 }
 

@@ -94,6 +94,16 @@ static bool complete_compile(Plan *plan)
                          cmdline_has(line, OPTION_LIB);
     if (makes_objects && cublas_complete_objects(plan))
         return true;
+    bool is_msbuilds = env_get_filled(&plan->env, "NVCCW_PROJECT_DIR") != NULL;
+    if (makes_objects && (is_msbuilds || job_is_linked_without_nvcc(line))) {
+        plan_refuse(
+            plan,
+            "device code calls cuBLAS, and this object needs a device link, which the build lacks",
+            is_msbuilds
+                ? "set Generate Relocatable Device Code for the project"
+                : "in CMake, set CUDA_SEPARABLE_COMPILATION; in setup.py, pass dlink=True and -rdc=true");
+        return false;
+    }
     plan_warn(plan, "the output now needs a device link with cublas_device and cudadevrt",
               "link with nvccw, or add a -dlink step; in CMake, set CUDA_SEPARABLE_COMPILATION; in "
               "Visual Studio, set Generate Relocatable Device Code and import nvccw.targets");

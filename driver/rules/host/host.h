@@ -18,4 +18,5 @@ bool msvc_enter(Plan *plan);
 
 // What cl.exe and link.exe say without a Windows SDK.
 #define NO_WINDOWS_SDK                                                                             \
-    "*C1083*'corecrt.h'*\n*C1083*'windows.h'*\n*LNK1104*'kernel32.lib'*\n*LNK1104*'libucrt.lib'*\n*LNK1104*'uuid.lib'*"
+    "*C1083*'corecrt.h'*\n*C1083*'windows.h'*\n*C1083*: corecrt.h:*\n*C1083*: windows.h:*\n"       \
+    "*LNK1104*'kernel32.lib'*\n*LNK1104*'libucrt.lib'*\n*LNK1104*'uuid.lib'*"

@@ -2,8 +2,8 @@
 #include "rules/cublas/cublas.h"
 #include "rules/old_api/old_api.h"
 
-// Every compiler quotes the name that it cannot find.
-#define UNDECLARED "*'@'*\n*'::@'*"
+// Every compiler quotes the name that it cannot find, except cl.exe in Russian.
+#define UNDECLARED "*'@'*\n*'::@'*\n*error C*: @: *"
 #define UNDEFINED_SYMBOL                                                                           \
     "*undefined reference to '@*\n*undefined symbol: @*\n* LNK2019:*@*\n* LNK2001:*@*"
 #define MISSING_HEADER "*: @: *\n*'@' file not found*\n*C1083*'@'*"

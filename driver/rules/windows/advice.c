@@ -109,7 +109,8 @@ static void explain_missing_sdk(Plan *plan, Match match)
     plan_refuse(plan,
                 str_format(plan->arena,
                            "%s is part of the Windows SDK, which is not installed or not set up",
-                           message_quoted(plan->arena, match.text)),
+                           strlist_find(str_split(plan->arena, match.text, " :'"),
+                                        "corecrt.h windows.h *.lib")),
                 installer_advice(
                     plan->arena,
                     installer_add_sdk(plan->arena, host->choice ? host->choice : &host->current)));

@@ -75,7 +75,8 @@ static bool is_linker_flag(Arena *arena, const char *text)
     return str_matches_any(text, "/DEBUG /debug") ||
            str_matches_any(
                str_lower(arena, text),
-               "/debug:* /def:* /defaultlib:* /delayload:* /dll /dynamicbase* /ignore:* "
+               "/debug:* /debugtype:* /delay:* /dependentloadflag:* /driver /include:* /integritycheck "
+               "/def:* /defaultlib:* /delayload:* /dll /dynamicbase* /ignore:* "
                "/implib:* /incremental* /libpath:* /ltcg* /machine:* /manifest* "
                "/nodefaultlib* /nxcompat* /opt:* /pdb:* /stack:* /subsystem:* "
                "/wholearchive*");

@@ -50,14 +50,16 @@ const Rule rule_big_object = {
 const Rule rule_math_constants = {
     {"NW318", "math-constants", "M_PI and the like are undefined",
      "Microsoft's math.h defines them only if _USE_MATH_DEFINES is defined. nvcc includes that\n"
-     "header before a source's first line, so the macro must be on the command.\n"},
+     "header before a source's first line, so the macro must be on the command. It is defined as\n"
+     "empty, as sources define it.\n"},
     STAGE_BUILD,
     SYMPTOMS(
-        {"*identifier '@' is undefined*\n*C2065*'@'*\n*undeclared identifier '@'*",
+        {"*identifier '@' is undefined*\n*C2065*'@'*\n*C2065: @: *\n*undeclared identifier '@'*",
          "M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_2_SQRTPI M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_SQRT2 M_SQRT1_2",
          .applies = is_windows, .handle = restore_old_api,
          .cause = "Microsoft's math.h defines @ only on request",
-         .remedy = "adding -D_USE_MATH_DEFINES", .words = "-D_USE_MATH_DEFINES", .is_guess = true}),
+         .remedy = "adding -D_USE_MATH_DEFINES",
+         .words = "-D_USE_MATH_DEFINES=", .is_guess = true}),
 };
 
 const Rule rule_torch_autograd = {
@@ -66,7 +68,7 @@ const Rule rule_torch_autograd = {
      "it for extensions. The repair is a warning because your own code may test that macro too.\n"},
     STAGE_BUILD,
     SYMPTOMS(
-        {"*compiled_autograd.h*C2872*'std'*", .applies = is_windows, .handle = restore_old_api,
+        {"*compiled_autograd.h*C2872*std*", .applies = is_windows, .handle = restore_old_api,
          .cause =
              "PyTorch's compiled_autograd.h does not compile on Windows without USE_CUDA (C2872)",
          .remedy = "adding -DUSE_CUDA", .words = "-DUSE_CUDA", .is_warning = true,
