@@ -1,4 +1,4 @@
-"""Other Debian releases, entered as roots: their own CUDA 11, and a gcc and glibc that are too new."""
+"""Other Debian releases, entered as roots: their own CUDA 11, and too new a gcc and glibc."""
 
 import lab
 import pytest
