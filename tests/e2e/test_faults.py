@@ -58,12 +58,9 @@ def test_a_warm_call_starts_no_process_but_nvcc(project):
 
 
 def test_64_cold_calls_at_once_all_succeed_and_probe_once(project):
-    counted = f'#!/bin/sh\necho >>probed\nexec {lab.gcc(13)}/g++ "$@"\n'
-    env = {"CXX": project.write("counted", counted, executable=True)}
-    calls = [project.start(NVCCW, *COMPILE, env=env, stderr=subprocess.DEVNULL) for _ in range(64)]
+    calls = [project.start(NVCCW, *COMPILE, stderr=subprocess.DEVNULL) for _ in range(64)]
     assert [call.wait() for call in calls] == [0] * 64
     assert [call["argv"][1] for call in project.calls].count("--version") == 1
-    assert (project.path / "probed").read_text() == "\n"
 
 
 @pytest.mark.parametrize(

@@ -185,6 +185,18 @@ static bool confirm_current(const Prober *prober, const Facts *facts, const Cmdl
     return host->current.verdict == VERDICT_ACCEPTED;
 }
 
+// CXX is often a script or mpicxx, and the compiler behind those can change unnoticed.
+static bool may_be_wrapper(const Prober *prober, const Compiler *compiler)
+{
+    enum { LARGEST_SCRIPT = 1 << 16 };
+    const char *real =
+        compiler->verdict == VERDICT_ABSENT ? NULL : fs_real_path(prober->arena, compiler->path);
+    Buffer text = {0};
+    return real && (!str_matches_any(path_name(PLATFORM_POSIX, real), "*g++* *gcc* clang*") ||
+                    (!fs_read(prober->arena, real, LARGEST_SCRIPT, &text) &&
+                     str_starts_with(buffer_text(&text), "#!")));
+}
+
 static void probe_gcc(const Prober *prober, const Facts *facts, const char *preference,
                       bool wants_candidates, Host *host)
 {
@@ -194,9 +206,14 @@ static void probe_gcc(const Prober *prober, const Facts *facts, const char *pref
     if (!wants_candidates && compiler_meets_pin(current, host->need.pin) &&
         (current->verdict == VERDICT_ACCEPTED || current->verdict == VERDICT_UNKNOWN))
         return;
-    Prober uncached = *prober; // CXX is often a wrapper, such as mpicxx
-    uncached.bypass_cache |= facts->line && job_of(facts->line).has_cuda_source;
-    host->candidates = host_preferred(&uncached, facts, preference);
+    host->candidates = host_preferred(prober, facts, preference);
+    Prober uncached = *prober;
+    uncached.bypass_cache = true;
+    LIST_EACH (Compiler, named, host->candidates)
+        if (facts->line && job_of(facts->line).has_cuda_source && may_be_wrapper(prober, named)) {
+            *named = examine(&uncached, facts, named->path, named->found_by);
+            named->is_preferred = true;
+        }
     if (!choice_best(prober->arena, host))
         gcc_add_installed(prober, &facts->toolkit, &host->candidates);
     if (current->verdict == VERDICT_REJECTED && prober->bypass_cache)
