@@ -104,6 +104,36 @@ def debian(suite, *names):
     return folder("-".join(["debian", suite, *names]), unpack) if shutil.which("apt-get") else None
 
 
+def _add_debians_cuda(root, suite):
+    _download(root, suite, "download", "nvidia-cuda-toolkit", "nvidia-cuda-dev")
+    runtime = (
+        f"./usr/lib/{platform.machine()}-linux-gnu/lib{name}.a"
+        for name in ("cudadevrt", "cudart_static")
+    )  # the other libraries are gigabytes
+    _unpack(*root.glob("nvidia-cuda-dev_*.deb"), root, "./usr/include", *runtime)
+    _unpack(*root.glob("nvidia-cuda-toolkit_*.deb"), root)
+
+
+def debian_toolkit(suite):
+    """Debian's nvcc with Thrust and CUB, moved so that it compiles without a root."""
+
+    def unpack(root):
+        _add_debians_cuda(root, suite)
+        _download(root, suite, "download", "libthrust-dev", "libcub-dev")
+        if suite != "bullseye":  # there it is part of the toolkit
+            _download(root, suite, "download", "libcu++-dev")
+        for package in list(root.glob("*.deb")):
+            _unpack(package, root)
+        own = root / "usr/lib/nvidia-cuda-toolkit"
+        (own / "bin/nvcc").replace(root / "usr/bin/nvcc")
+        (root / "usr/bin/nvcc.profile").write_text(
+            f"NVVMIR_LIBRARY_DIR = {own}/libdevice\nPATH += {root}/usr/bin:{own}/bin:\n"
+            f"INCLUDES += -I{root}/usr/include\n"
+        )
+
+    return folder(f"debian-cuda-{suite}", unpack) / "usr/bin/nvcc"
+
+
 def system(suite, *names, cuda=False):
     """The root of a Debian system with these packages, and perhaps Debian's own CUDA toolkit."""
     base = "base-files", "bash", "coreutils", "dash", "grep", "libc-bin", "sed", "ca-certificates"
@@ -115,12 +145,7 @@ def system(suite, *names, cuda=False):
         install = "install", "--download-only", "--yes", "--no-install-recommends"
         _download(root, suite, *install, *base, *names)
         if cuda:
-            _download(root, suite, "download", "nvidia-cuda-toolkit", "nvidia-cuda-dev")
-            runtime = (
-                f"./usr/lib/{platform.machine()}-linux-gnu/lib{name}.a"
-                for name in ("cudadevrt", "cudart_static")
-            )  # the other libraries are gigabytes
-            _unpack(*root.glob("nvidia-cuda-dev_*.deb"), root, "./usr/include", *runtime)
+            _add_debians_cuda(root, suite)
         for package in sorted(root.glob("*.deb")):
             _unpack(package, root)
         for link, target in ("cc", "gcc"), ("c++", "g++"):  # the packages' scripts would make these
@@ -153,10 +178,21 @@ def network_variables():
     return {k: v for k, v in os.environ.items() if re.search("SSL|_CA_|PROXY|^PIP_", k.upper())}
 
 
-def wheels():
-    """CUDA 13.0, as pip installs it."""
-    parts = "cuda-nvcc", "cuda-crt", "nvvm", "cuda-runtime", "cuda-cccl"
-    return pip("wheels-13.0", *(f"nvidia-{part}==13.0.*" for part in parts))
+def wheels(release="13.0"):
+    """CUDA 13, as pip installs it."""
+    parts = [f"nvidia-{part}=={release}.*" for part in ("cuda-nvcc", "cuda-crt", "nvvm")]
+    parts += [f"nvidia-cuda-{part}<={release}.999" for part in ("runtime", "cccl")]  # they may lag
+    return pip(f"wheels-{release}", *parts)
+
+
+def any_toolkit(release):
+    """The nvcc of a release, from wherever it can be had."""
+    suite = {"11.2": "bullseye", "11.8": "bookworm"}.get(release)
+    if suite:
+        return debian_toolkit(suite)
+    if [*map(int, release.split("."))] > [13, 2]:
+        return wheels(release) / "lib/python3/site-packages/nvidia/cu13/bin/nvcc"
+    return toolkit(release)
 
 
 def toolkit(release):
