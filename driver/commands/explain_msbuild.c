@@ -61,9 +61,11 @@ static bool answer_for_source(const Planner *planner, CublasProvider provider, c
         return false;
     if (str_equal_ignoring_case(fields[FIELD_RELOCATABLE], "true"))
         return true;
-    // Only host code may make that call. If a kernel does, the compile puts our library in the
-    // object.
-    if (call.is_in_host_device && provider == PROVIDER_NVCCW && !cublas_is_requested(arena, &line))
+    // The compile can put our library in the object instead. That leaves a call alone which no
+    // kernel makes, and lets a program have several static libraries.
+    const char *kind = env_get(&planner->invocation->env, "NVCCW_PROJECT_KIND");
+    if (provider == PROVIDER_NVCCW && !cublas_is_requested(arena, &line) &&
+        (call.certainty < CALL_CERTAIN || (kind && str_equal(kind, "StaticLibrary"))))
         return false;
 
     answer(arena, "relocatable", fields[FIELD_SOURCE]);

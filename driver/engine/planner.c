@@ -86,7 +86,9 @@ void planner_advise_on_absence(const Planner *planner, Diagnostics problems)
     LIST_EACH (Diagnostic, problem, problems) {
         if (problem->topic != &topics[TOPIC_NO_TOOLKIT] || problem->fix)
             continue;
-        Machine machine = planner_machine(planner, NULL, true);
+        Cmdline line = cmdline_parse(planner->prober.arena, planner->prober.env->platform,
+                                     planner->argv, planner->prober.env, fs_read);
+        Machine machine = planner_machine(planner, &line, true);
         const char *advice = toolchain_advice(planner->prober.arena, &machine);
         problem->fix =
             str_format(planner->prober.arena, "%s, or %s",

@@ -13,7 +13,7 @@ static const char *const compiler_variables[] = {
 // A probe is about the program, and not about this build's flags or folders.
 static const char *const hidden_variables[] = {
     "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",   "NVCC_CCBIN",          "TMPDIR",
-    "LANGUAGE",           "DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES",
+    "LANGUAGE",           "DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES", RUN_VARIABLE,
 };
 
 typedef struct {

@@ -392,7 +392,7 @@ def test_the_scan_leaves_plain_what_may_need_no_device_link_or_would_lose_it(pro
     helper = "__host__ __device__ void f(cublasHandle_t *h) { cublasCreate(h); }\n"
     for text, properties in (
         (helper + "int main() { f(0); }\n__global__ void k() { f(0); }\n", {}),
-        (CREATE, {"ConfigurationType": "StaticLibrary", "OutDir": "parts.dir\\Debug\\"}),
+        (CREATE, {"ConfigurationType": "StaticLibrary"}),
     ):
         project.write("k.cu", text)
         assert "NW401" not in solution.build("-t:AddCudaLinkMetadata", **properties).succeeds().out

@@ -38,7 +38,7 @@ def installed(project):
 
 
 def prefixes(project):
-    return list(project.base.glob("home/.local/share/nvccw/toolchains-1/prefixes/*"))
+    return list(project.base.glob("home/**/toolchains-1/prefixes/*"))
 
 
 def wait_for(path):
@@ -66,10 +66,11 @@ def with_pascal(project):
 @pytest.mark.slow
 def test_each_refusal_ends_with_the_install_that_cures_it(project):
     project.use_micromamba()
+    project.env["NVCCW_DATA_DIR"] = project.base / "home/my data"
     project.enter(lab.trixie())
     project.write("nvccw.ini", "toolkit = 12.4\n")
     project.write("r.cu", CURAND)
-    build = "r.cu", "-lcurand", "-arch=sm_61", "-o", "r"
+    build = "r.cu", "-lcurand", "-cudart=shared", "-Xcompiler=-flto", "-arch=sm_61", "-o", "r"
     refusal = project.nvccw(*build)
     assert refusal.said.endswith("nvccw install cuda=12.4 gcc=13") and not installed(project)
     shown = project.nvccw("install").fails()
@@ -152,7 +153,7 @@ def test_without_a_manager_it_gives_the_distributions_command(project):
     [
         (["cuda=new"], "does not take 'cuda=new'"),
         (["cudnn"], "cublas, cufft"),
-        (["cuda=10.2"], "cannot install that release"),
+        (["cuda=10.2"], "cannot install any part of CUDA 10.2"),
         (["--remove", "../roots-1"], "does not name one install"),
     ],
 )

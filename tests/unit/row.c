@@ -202,6 +202,10 @@ static Facts *facts_for_spelling(const Row *row)
         is_windows ? "C:\\shims" : "/shims",
         is_windows ? "C:\\libraries" : "/libraries",
     };
+    if (row->root) {
+        facts.toolkit.nvcc = str_format(arena, "%s/bin/nvcc", row->root);
+        facts.toolkit.host_config = str_format(arena, "%s/include/crt/host_config.h", row->root);
+    }
     if (row->added_library)
         strlist_push(arena, &facts.added_libraries, row->added_library);
     return arena_copy(arena, &facts, sizeof facts);

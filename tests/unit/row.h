@@ -15,6 +15,7 @@ typedef struct {
 
     // The machine. By default it has CUDA 13.0, and gcc 12 or a prompt of Visual Studio 2022.
     const char *cuda;
+    const char *root;          // the toolkit's, on POSIX
     const char *other_cuda;    // a second toolkit's release
     const char *added_library; // a folder of `nvccw install`
     Platform platform;

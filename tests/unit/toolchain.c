@@ -11,6 +11,7 @@ static Machine machine_with(int gcc, const char *gpus, const char *releases)
     LIST_EACH (const char *, name, names) {
         Toolchain toolchain = toolchain_of_release(arena, &machine, version_parse(*name));
         toolchain.toolkit.nvcc = str_format(arena, "/cuda %s/nvcc", *name);
+        toolchain.toolkit.found_by = "PATH";
         toolchain.is_default = name == names.items;
         LIST_PUSH(arena, &machine.installed, toolchain);
     }

@@ -82,8 +82,7 @@ def test_relocatable_objects_and_a_call_between_files(windows):
     assert launches_after_nvccw(windows, *objects) == TOGETHER
 
     nvccw(windows, "-dlink", "a.obj", "b.obj", "-o", "link.obj")  # as MSBuild's, without -ccbin
-    runtime = r"N:\cu13\lib\x64\cudadevrt.lib"
-    assert launches_after_link_exe(windows, *objects, "link.obj", runtime) == TOGETHER
+    assert launches_after_link_exe(windows, *objects, "link.obj") == TOGETHER
 
 
 def test_a_call_that_nvcc_would_leave_out_is_kept(windows):

@@ -90,7 +90,7 @@ static bool has_library(Arena *arena, Platform platform, const Toolkit *toolkit,
     return fs_glob(arena, str_format(arena, "%s/%s", include, header)).count &&
            (!name || platform == PLATFORM_WINDOWS ||
             fs_glob(arena, str_format(arena, "%s/lib*/lib%s.so", top, name)).count ||
-            fs_glob(arena, str_format(arena, "%s/lib/*/lib%s.so", top, name)).count);
+            fs_glob(arena, str_format(arena, "%s/lib*/*/lib%s.so", top, name)).count);
 }
 
 static void add_compiler(Install *install, const Machine *machine, const Toolchain *toolchain,
@@ -202,14 +202,17 @@ static Exit install_missing(Install *install, Request request)
     Toolchain toolchain = toolchain_to_complete(arena, &machine);
     const Toolkit *toolkit = &toolchain.toolkit;
     add_missing_parts(install, &planner.prober, &request, &machine, &toolchain);
-    bool needs_toolkit = install->parts.count && install->parts.items->kind == PART_TOOLKIT;
-    if (needs_toolkit && !releases_fact(machine.releases, toolkit->version, RELEASE_IS_INSTALLABLE))
-        return install_fail(invocation,
-                            str_format(arena, "%s is needed, and nvccw cannot install that release",
-                                       toolkit_name(arena, toolkit)),
-                            "get it from NVIDIA's archive, or from your distribution");
-
     describe_choice(arena, &machine, &toolchain);
+    bool needs_toolkit = false;
+    LIST_EACH (const Part, part, install->parts)
+        needs_toolkit |= part->kind != PART_COMPILER;
+    if (needs_toolkit && !releases_fact(machine.releases, toolkit->version, RELEASE_IS_INSTALLABLE))
+        return install_fail(
+            invocation,
+            str_format(arena, "nvccw cannot install any part of %s", toolkit_name(arena, toolkit)),
+            machine.driver.major == toolkit->version.major
+                ? "update the driver, or get it from NVIDIA's archive"
+                : "get it from NVIDIA's archive, or from your distribution");
     Exit exit = exit_success;
     if (!install->parts.count)
         stream_print(STREAM_OUT, "There is nothing to install.\n");

@@ -18,6 +18,7 @@ typedef struct {
     const char *folder; // its own temp folder
     const char *outer;  // that of the run which it is part of, or NULL
     Planner planner;
+    Diagnostics absence; // of a toolkit, which matters only if the build fails
     bool has_started;
 } Run;
 
@@ -130,8 +131,10 @@ static bool find_toolkit(Run *run)
     Diagnostics problems = {0};
     bool is_found = planner_start(&run->planner, invocation, STRS("-c", "probe.cu"),
                                   invocation_prober(invocation, true), &problems);
-    if (!is_found && !run_is_pinned(invocation))
+    if (!is_found && !run_is_pinned(invocation)) {
+        run->absence = problems;
         return true;
+    }
     planner_advise_on_absence(&run->planner, problems);
     if (is_found && pins_compiler(invocation)) {
         Plan plan = planner_plan(&run->planner, (Evidence){0});
@@ -198,6 +201,10 @@ static Exit build(Run *run, Env env)
     Exit exit = start_command(run, env);
     if (exit_is_success(exit) || exit.was_interrupted)
         return exit;
+    planner_advise_on_absence(&run->planner, run->absence);
+    LIST_EACH (Diagnostic, problem, run->absence)
+        problem->severity = SEVERITY_WARNING;
+    invocation_report(invocation, run->absence);
     invocation_report(invocation, if_failed);
     if (root && !reaches_paths)
         run_warn_of_fixed_path(invocation, root);

@@ -17,7 +17,16 @@ Diagnostics run_choose_toolkit(Planner *planner, StrList command)
     if (!planner->toolkit.version.major)
         return messages;
     bool counts_torch = may_build_for_torch(invocation, command);
-    Planner uncached = *planner; // a home folder may share the cache between machines
+    // As in `nvccw run venv/bin/pip`, for an environment that is not active.
+    const char *bin = path_join(arena, invocation->env.platform, invocation->env.folder,
+                                path_parent(arena, invocation->env.platform, command.items[0]));
+    Env env = invocation->env;
+    if (fs_info(str_format(arena, "%s/../pyvenv.cfg", bin)).kind == FILE_REGULAR &&
+        !path_is_bare(env.platform, command.items[0]))
+        env_set(arena, &env, "VIRTUAL_ENV", path_parent(arena, env.platform, bin));
+    Planner asker = *planner;
+    asker.prober.env = &env;
+    Planner uncached = asker; // a home folder may share the cache between machines
     uncached.prober.bypass_cache = true;
     Machine machine = planner_needs(&uncached, NULL, counts_torch);
     Toolchain current = toolchain_of_release(arena, &machine, planner->toolkit.version);
@@ -25,7 +34,7 @@ Diagnostics run_choose_toolkit(Planner *planner, StrList command)
     if (!need)
         return messages;
 
-    machine = planner_machine(planner, NULL, counts_torch);
+    machine = planner_machine(&asker, NULL, counts_torch);
     Toolchain best = toolchain_choose(arena, &machine);
     Diagnostic *message = diagnostics_add(
         arena, &messages, SEVERITY_WARNING, &topics[TOPIC_TOOLKIT_CHOICE],

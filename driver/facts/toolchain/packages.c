@@ -14,10 +14,11 @@ const CudaLibrary cuda_libraries[] = {
     {"cusolver", "libcusolver-dev", "cusolverDn.h cusolverSp.h cusolverRf.h cusolver_common.h",
      "-lcusolver"},
     {"cusparse", "libcusparse-dev", "cusparse.h cusparse_v2.h", "-lcusparse"},
-    {"npp", "libnpp-dev", "npp.h nppi.h npps.h nppcore.h nppdefs.h", "-lnppc -lnpps -lnppig"},
+    {"npp", "libnpp-dev", "npp.h nppi.h npps.h nppcore.h nppdefs.h",
+     "-lnppc -lnpps -lnppial -lnppicc -lnppidei -lnppif -lnppig -lnppim -lnppist -lnppisu -lnppitc"},
     {"nvjitlink", "libnvjitlink-dev", "nvJitLink.h", "-lnvJitLink"},
     {"nvjpeg", "libnvjpeg-dev", "nvjpeg.h", "-lnvjpeg"},
-    {"nvml", "cuda-nvml-dev", "nvml.h", ""},
+    {"nvml", "cuda-nvml-dev", "nvml.h", "-lnvidia-ml"},
     {"nvrtc", "cuda-nvrtc-dev", "nvrtc.h", "-lnvrtc"},
     {"nvtx", "cuda-nvtx-dev", "nvtx3/nvToolsExt.h nvtx3/*", ""},
     {"profiler", "cuda-profiler-api", "cuda_profiler_api.h cudaProfiler.h", ""},
@@ -27,5 +28,6 @@ const CudaLibrary cuda_libraries[] = {
 int packages_gcc(const char *pin, int newest)
 {
     int release = pin ? version_parse(str_after(pin, "gcc ")).major : newest;
-    return release >= OLDEST_GCC ? release : 0;
+    bool is_exact = pin && str_contains(pin, "."); // conda-forge keeps few minor releases
+    return release >= OLDEST_GCC && release <= newest && !is_exact ? release : 0;
 }

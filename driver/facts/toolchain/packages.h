@@ -18,6 +18,6 @@ typedef struct {
 // Ends with a row of NULLs.
 extern const CudaLibrary cuda_libraries[];
 
-// The release of gcc to install: that of a `pin` such as "gcc 12", or else `newest`. 0 if
-// conda-forge does not have it.
+// The release of gcc to install: that of a `pin` such as "gcc 12", or else `newest`. 0 if that
+// is too new for the toolkit, or conda-forge may not have it.
 int packages_gcc(const char *pin, int newest);

@@ -19,12 +19,19 @@ static Version torch_release(const Prober *prober)
                            : STRS(path_parent(arena, platform, bin), bin, "~/.local");
     StrList layouts =
         STRS("lib/python*/site-packages", "local/lib/python*/dist-packages", "Lib/site-packages");
+    // Each Python has its own packages, and those of an earlier one may be left over.
+    const char *real = python ? fs_real_path(arena, python) : NULL;
+    const char *name =
+        real && str_matches(real, "*/python3.*") && !env_get_filled(prober->env, "VIRTUAL_ENV")
+            ? path_name(platform, real)
+            : "python*";
     StrList files = {0};
     LIST_EACH (const char *, prefix, prefixes)
         LIST_EACH (const char *, layout, layouts)
             strlist_extend(
                 arena, &files,
-                prober_glob(prober, str_format(arena, "%s/%s/torch/version.py", *prefix, *layout)));
+                prober_glob(prober, str_format(arena, "%s/%s/torch/version.py", *prefix,
+                                               str_replace(arena, *layout, "python*", name))));
     Buffer text = {0};
     if (!files.count || fs_read(arena, files.items[0], LARGEST_VERSION_FILE, &text))
         return (Version){0};

@@ -187,9 +187,10 @@ static const char *how_to_get(Arena *arena, const Machine *machine, const Toolch
                           release);
     if (machine->pin || !toolchain_default(machine))
         return str_format(arena, "run: nvccw install cuda=%s%s", release, and_gcc);
+    bool is_named = str_equal(toolchain_default(machine)->toolkit.found_by, "NVCCW_NVCC");
     return str_format(arena,
-                      "use CUDA %s: set NVCCW_TOOLKIT=%s, after you run: nvccw install cuda=%s%s",
-                      release, release, release, and_gcc);
+                      "use CUDA %s: set NVCCW_TOOLKIT=%s%s, after you run: nvccw install cuda=%s%s",
+                      release, release, is_named ? " and unset NVCCW_NVCC" : "", release, and_gcc);
 }
 
 const char *toolchain_advice(Arena *arena, const Machine *machine)

@@ -3,6 +3,8 @@
 #include "diag/topics.h"
 #include "os/fs.h"
 
+#include <stdlib.h>
+
 enum { LARGEST_ROOT_SETTINGS = 1 << 16 };
 
 // Where to look after PATH, in order. Each names an nvcc, its folder, or a toolkit's root.
@@ -155,6 +157,13 @@ static void consider(Search *search, const char *nvcc, const char *found_by)
         search->match = arena_copy(search->prober->arena, &toolkit, sizeof toolkit);
 }
 
+static int earliest_first(const void *a, const void *b)
+{
+    uint64_t first = fs_info(*(const char *const *)a).modified,
+             second = fs_info(*(const char *const *)b).modified;
+    return (first > second) - (first < second);
+}
+
 // The first place that holds a match decides; within one place, the newest match wins.
 static void run_search(Search *search)
 {
@@ -175,10 +184,12 @@ static void run_search(Search *search)
     LIST_EACH (const Variable, variable, prober->env->variables)
         if (!search->match && str_starts_with(variable->name, "CUDA_PATH_V"))
             consider(search, nvcc_at(prober, variable->value), variable->name);
-    // Last, so that an install does not change the toolkit of a build that works.
+    // Last, and the earliest first, so that an install does not change the toolkit of any build.
     StrList installed = search->match ? (StrList){0} : prober_installed(prober, "cuda-*");
-    LIST_EACH (const char *, folder, installed)
-        consider(search, nvcc_at(prober, *folder), "`nvccw install`");
+    if (installed.count)
+        qsort(installed.items, installed.count, sizeof *installed.items, earliest_first);
+    for (size_t i = 0; i < installed.count && !search->match; i++)
+        consider(search, nvcc_at(prober, installed.items[i]), "`nvccw install`");
 }
 
 Toolkits toolkits_list(const Prober *prober)
@@ -275,5 +286,13 @@ void toolkits_locate_parts(const Prober *prober, Toolkit *toolkit)
     for (size_t i = 0; i < COUNT_OF(headers) && !toolkit->host_config; i++) {
         StrList matches = fs_glob(prober->arena, join(prober, root, headers[i]));
         toolkit->host_config = matches.count ? matches.items[0] : NULL;
+    }
+    if (prober->env->platform != PLATFORM_WINDOWS)
+        return;
+    StrList folders = STRS("lib\\x64", "lib\\arm64", "lib"); // the last is conda's
+    LIST_EACH (const char *, folder, folders) {
+        const char *path = join(prober, join(prober, root, *folder), "cudadevrt.lib");
+        if (!toolkit->device_runtime && fs_info(path).kind == FILE_REGULAR)
+            toolkit->device_runtime = path;
     }
 }

@@ -10,7 +10,8 @@ typedef struct {
     const char *bin;         // the folder of nvcc.profile, which is not nvcc's if that is a script
     const char *host_config; // the header that checks the host compiler; NULL if not found
     const char *help;        // `nvcc --help`; NULL unless cmdline_needs_help
-    bool names_compiler;     // it is a script that passes a -ccbin of its own
+    const char *device_runtime; // on Windows, cudadevrt.lib; NULL if not found
+    bool names_compiler;        // it is a script that passes a -ccbin of its own
 } Toolkit;
 
 Version toolkit_parse_version(const char *version_output);

@@ -94,19 +94,16 @@ static const char *our_archive(const Plan *plan)
     return plan->libraries.items[plan->libraries.count - 1].path;
 }
 
+static const char *device_runtime(const Plan *plan)
+{
+    const char *path = plan->facts->toolkit.device_runtime;
+    return path ? path : "cudadevrt.lib";
+}
+
 static void merge_coff(Plan *plan, const char *object, const char *linked, const char *output)
 {
-    Arena *arena = plan->arena;
-    StrList step = {0};
-    strlist_extend(arena, &step, STRS(COFF_MERGE_STEP, output, object, linked, our_archive(plan)));
-    const Toolkit *toolkit = &plan->facts->toolkit;
-    const char *bin =
-        toolkit->bin ? toolkit->bin : path_parent(arena, PLATFORM_WINDOWS, toolkit->nvcc);
-    const char *root = path_parent(arena, PLATFORM_WINDOWS, bin);
-    StrList folders = STRS("lib\\x64", "lib\\arm64", "lib"); // the last is conda's
-    LIST_EACH (const char *, folder, folders)
-        strlist_push(arena, &step, str_format(arena, "%s\\%s\\cudadevrt.lib", root, *folder));
-    add_step(plan, step);
+    add_step(plan, STRS(COFF_MERGE_STEP, output, object, linked, our_archive(plan),
+                        device_runtime(plan)));
 }
 
 static void complete_object(Plan *plan, const char *object, const char *output, StrList library)
@@ -240,7 +237,7 @@ static bool have_steps_failed(const Plan *plan)
     LIST_EACH (const Message, message, plan->output)
         if (cublas_undefined_routine(plan->arena, message))
             return false;
-    return plan_printed(plan, "nvlink*error*\nnvlink*fatal*\n*" COFF_MERGE_FAILURE "*");
+    return plan_printed(plan, "nvlink*Undefined reference*\n*" COFF_MERGE_FAILURE "*");
 }
 
 static bool can_complete(const Plan *plan)
@@ -293,7 +290,8 @@ bool cublas_complete_device_link(Plan *plan, StrList library)
     cmdline_set(plan->arena, &plan->line, OPTION_OUTPUT_FILE, "-o", linked);
     // link.exe has no -r, but it goes by a file's contents, so a library may be called .obj.
     if (is_windows(plan))
-        add_nvcc_step(plan, STRS("-lib", linked), STRS(our_archive(plan)), output);
+        add_nvcc_step(plan, STRS("-lib", linked), STRS(our_archive(plan), device_runtime(plan)),
+                      output);
     else
         merge(plan, STRS(linked), library, output);
     strlist_push(plan->arena, &plan->post.outputs, output);

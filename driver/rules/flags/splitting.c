@@ -101,7 +101,9 @@ const Rule rule_glued_words = {
 static void drop_empty_arguments(Plan *plan)
 {
     Arena *arena = plan->arena;
-    if (plan->job.is_query)
+    // CMake asks for the toolkit's folders with a command that is meant to fail.
+    const char *input = cmdline_value(&plan->line, OPTION_INPUT);
+    if (plan->job.is_query || (input && str_starts_with(input, "__cmake")))
         return;
     const Arg *first = NULL;
     CMDLINE_EACH (arg, &plan->line, OPTION_INPUT) {

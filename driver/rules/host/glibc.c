@@ -24,6 +24,17 @@ static void remember_clash(Plan *plan, const Message *clash)
                    STRS(path_join(arena, PLATFORM_POSIX, plan->env.folder, theirs), ours));
 }
 
+// This is asked for every file of a build, so it goes without the list of what is installed.
+static bool could_move_to(const Plan *plan, Version release)
+{
+    const Facts *facts = plan->facts;
+    Machine machine = {&facts->releases,
+                       .asked = architectures_of_command(plan->arena, facts->line),
+                       .gpus = facts->targets.gpus, .driver = facts->targets.driver};
+    Toolchain newer = toolchain_of_release(plan->arena, &machine, release);
+    return toolchain_would_do(plan->arena, &machine, &newer);
+}
+
 static void hide_clashing_functions(Plan *plan)
 {
     Arena *arena = plan->arena;
@@ -47,7 +58,9 @@ static void hide_clashing_functions(Plan *plan)
                            glibc, is_rsqrt ? "rsqrt" : "cospi and sinpi", plan_toolkit(plan),
                            version_text(arena, fixed)),
                 "hiding glibc's declarations from CUDA sources")
-        ->permanent_fix = str_format(arena, "move to CUDA %s or later", version_text(arena, fixed));
+        ->permanent_fix = could_move_to(plan, fixed) ? str_format(arena, "move to CUDA %s or later",
+                                                                  version_text(arena, fixed))
+                                                     : NULL;
 }
 
 const Rule rule_glibc_math = {

@@ -94,15 +94,18 @@ static const char *caveat_of(const Host *host)
 
 // conda's gcc has a C library of its own, hides the system's other headers and libraries, and gives
 // programs an RPATH into its folder. nvcc takes one compiler for all its steps, and CMake links
-// with that one too, so a script tells the steps apart.
+// with that one too, so a script tells the steps apart. No gcc reads the LTO code of another
+// release.
 static const char *use_with_system_libraries(Plan *plan)
 {
     static const char script[] =
         "#!/bin/sh\n"
+        "previous=\n"
         "for word; do\n"
-        "    case $word in -c | -E | -S | -M | -MM)\n"
-        "        exec %s --sysroot=/ -idirafter /usr/include/%s-linux-gnu \"$@\" ;;\n"
+        "    [ \"$previous\" = -Xlinker ] || case $word in -c | -E | -S | -M | -MM)\n"
+        "        exec %s --sysroot=/ -idirafter /usr/include/%s-linux-gnu \"$@\" -fno-lto ;;\n"
         "    esac\n"
+        "    previous=$word\n"
         "done\n"
         "exec %s \"$@\"\n";
     Arena *arena = plan->arena;

@@ -50,12 +50,12 @@ const Rule rule_toolkit_paths = {
     STAGE_HOST,
     SYMPTOMS(
         {"*fatal error: @*: No such file*\n*fatal error: '@*' file not found",
-         "cuda cublas cufft curand cusparse cusolver cuComplex npp nvrtc thrust/ cub/ vector_types.h "
+         "cuda cublas cufft curand cusparse cusolver cuComplex cufile cupti npp nvJitLink nvjpeg nvml.h nvrtc nvtx3/ thrust/ cub/ vector_types.h "
          "vector_functions.h driver_types.h builtin_types.h device_launch_parameters.h",
          .handle = add_headers},
         {NO_LIBRARY, "cublas_device", .handle = add_empty_cublas_device},
         {NO_LIBRARY,
-         "cuda cublas: cublas_s cublasLt cufft curand cusparse cusolver culibos npp nvrtc nvidia-ml",
+         "cuda cublas: cublas_s cublasLt cufft curand cusparse cusolver cufile culibos cupti npp nvJitLink nvjpeg nvrtc nvidia-ml",
          .handle = add_libraries}),
 };
 

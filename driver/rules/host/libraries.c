@@ -1,6 +1,7 @@
-// A CUDA library that the toolkit lacks.
+// A CUDA library that the toolkit lacks, or that a program would not find when it starts.
 #include "facts/toolchain/packages.h"
-#include "rules/rule.h"
+#include "rules/cublas/cublas.h"
+#include "rules/old_api/old_api.h"
 
 static const CudaLibrary *library_named_in(Arena *arena, const char *text)
 {
@@ -12,13 +13,26 @@ static const CudaLibrary *library_named_in(Arena *arena, const char *text)
     return NULL;
 }
 
+// nvcc passes the value to a shell as it is.
+static void add_run_path(Plan *plan, const char *folder)
+{
+    bool is_nvccs = plan->facts->line != NULL;
+    cmdline_add(plan->arena, &plan->line,
+                STRS("-Xlinker", "-rpath", "-Xlinker",
+                     is_nvccs && str_contains(folder, " ")
+                         ? str_format(plan->arena, "\"%s\"", folder)
+                         : folder));
+}
+
 static void add_library(Plan *plan, const CudaLibrary *library, const char *folder)
 {
     Arena *arena = plan->arena;
     const char *lib = str_format(arena, "%s/lib", folder);
     cmdline_add(arena, &plan->line, STRS("-isystem", str_format(arena, "%s/include", folder)));
-    if (plan->job.phase == PHASE_LINK)
-        cmdline_add(arena, &plan->line, STRS("-L", lib, "-Xlinker", "-rpath", "-Xlinker", lib));
+    if (plan->job.phase == PHASE_LINK) {
+        cmdline_add(arena, &plan->line, STRS("-L", lib, "-L", str_format(arena, "%s/stubs", lib)));
+        add_run_path(plan, lib);
+    }
     plan_repair(plan, SEVERITY_NOTE,
                 str_format(arena, "%s has no %s", plan_toolkit(plan), library->name),
                 "using the one from `nvccw install`");
@@ -31,10 +45,12 @@ static void supply_library(Plan *plan, const CudaLibrary *library)
     const char *folder =
         strlist_find(plan->facts->added_libraries,
                      str_format(arena, "*/" TOOLCHAINS_FOLDER "/%s-*", library->name));
+    // A command of gcc's own may only lack the toolkit's folders, so those are tried first.
+    bool is_absent =
+        plan->facts->line || topics_find(plan->withdrawn, rule_toolkit_paths.topic.code);
     if (folder)
         add_library(plan, library, folder);
-    // A command of gcc's own has no facts, and may only lack the toolkit's folders.
-    else if (plan->facts->line && facts_release(plan->facts, RELEASE_IS_INSTALLABLE))
+    else if (is_absent && facts_release(plan->facts, RELEASE_IS_INSTALLABLE))
         plan_refuse(plan,
                     str_format(arena, "%s (%s) was installed without %s", plan_toolkit(plan),
                                toolkit->nvcc, library->name),
@@ -64,4 +80,31 @@ const Rule rule_missing_library = {
     STAGE_BUILD,
     supply_libraries,
     .serves_host = true,
+};
+
+static void add_runtime_path(Plan *plan)
+{
+    Arena *arena = plan->arena;
+    const char *runtime = cmdline_value(&plan->line, OPTION_CUDART);
+    if (plan->job.phase != PHASE_LINK ||
+        !str_contains(plan->facts->toolkit.nvcc, "/" TOOLCHAINS_FOLDER "/") ||
+        !((runtime && str_equal(runtime, "shared")) || cublas_names_library(plan, "cudart")))
+        return;
+    const char *headers = old_api_include_folder(plan);
+    if (!headers || strlist_find(cmdline_values(arena, &plan->line, OPTION_LINKER_OPTIONS),
+                                 "*/" TOOLCHAINS_FOLDER "/cuda-*"))
+        return;
+    add_run_path(plan, str_format(arena, "%s/lib", path_parent(arena, PLATFORM_POSIX, headers)));
+    plan->is_certain = true;
+    plan_repair(plan, SEVERITY_NOTE,
+                "the program would not find the libcudart.so of `nvccw install`",
+                "adding an RPATH");
+}
+
+const Rule rule_installed_runtime = {
+    {"NW117", "installed-runtime", "a program needs the shared runtime of an installed toolkit",
+     "The system does not look for libraries in the folders of `nvccw install`. A program that is\n"
+     "linked with -lcudart or -cudart shared gets an RPATH to that toolkit, so that it starts.\n"},
+    STAGE_BUILD,
+    add_runtime_path,
 };
