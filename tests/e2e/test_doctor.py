@@ -53,8 +53,8 @@ def test_a_gpu_and_a_driver_that_the_toolkit_has_left_behind(project):
     project.use("full").put_on_path(smi.parent)
     found = checkup(project)
     assert found["can_build"]
-    assert found["driver"]["status"] == "warning" and "12.2 or older" in found["driver"]["fix"]
-    assert found["gpus"][0]["architecture"] == "sm_61" and "12.9" in found["gpus"][0]["fix"]
+    assert found["driver"]["status"] == "warning" and "install cuda=12.2" in found["driver"]["fix"]
+    assert found["gpus"][0]["architecture"] == "sm_61" and "cuda=12.2" in found["gpus"][0]["fix"]
 
 
 def test_settings_show_their_origin_and_stay_text(project):
