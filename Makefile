@@ -38,10 +38,12 @@ $(BUILD)/objects/%.o: %.c | libraries
 	@mkdir -p $(@D)
 	$(CC) $(DRIVER_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/objects/assets.o: scripts/embed scripts/embed-releases config/toolkits.ini $(ASSETS)
+$(BUILD)/objects/assets.o: scripts/embed scripts/embed-releases scripts/embed-names \
+    config/toolkits.ini config/names.txt $(ASSETS)
 	@mkdir -p $(@D)
 	sh scripts/embed $(ASSETS) >$(@:.o=.c)
 	sh scripts/embed-releases config/toolkits.ini >>$(@:.o=.c)
+	sh scripts/embed-names config/names.txt >>$(@:.o=.c)
 	$(CC) -Idriver $(CFLAGS) -c $(@:.o=.c) -o $@
 
 .PHONY: libraries

@@ -36,9 +36,13 @@ GLOBAL_NAME = re.compile(
 PRIVATE_NAME = re.compile(
     r".*(_st|_enum|_union|_v\d|_ptsz|_ptds|_impl|__|_params|::_\w*)|__(internal|cuda|nv_tex).*"
     r"|cub::\w*(Agent|Dispatch|Policy|Kernel|Tuning|Helper|Scan\w*State)\w*"
-    r"|cuda::(std|ptx)::\w*_[tv]"
+    r"|cuda::(std|ptx)::\w*_[tv]|cuda::ptx::(tcgen05|get_sreg)_\w+|CU_AD_FORMAT_\w+"
 )
 NAMESPACES = "thrust", "cub", "cuda", "cuda::std", "cuda::ptx", "cooperative_groups"
+# Instructions that no header uses.
+MORE_PTX = """movmatrix.sync.aligned.m8n8.trans.b16 griddepcontrol.wait wgmma.fence.sync.aligned
+wgmma.commit_group.sync.aligned wgmma.wait_group.sync.aligned mapa.u32 szext.clamp.u32
+wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 createpolicy.cvt.L2.b64 discard.L2"""
 STRUCTURES = "cudaDeviceProp", "cudaFuncAttributes", "cudaPointerAttributes"
 
 
@@ -135,7 +139,11 @@ def present_names(toolkit: Toolkit, prologue: list[str], names: list[str]) -> se
     """Each name has a line, which is an error if the toolkit lacks it. A macro counts too."""
     lines = list(prologue)
     for number, name in enumerate(names):
-        use = f"auto p = &{name}" if name.startswith(STRUCTURES) and "::" in name else f"using ::{name}"
+        use = (
+            f"auto p = &{name}"
+            if name.startswith(STRUCTURES) and "::" in name
+            else f"using ::{name}"
+        )
         guard = "1" if "::" in name else f"!defined({name})"
         lines += [f"#if {guard}", f"namespace n{number} {{ {use}; }}", "#endif"]
     limit = "-Xcudafe", "--error_limit=1000000"
@@ -147,22 +155,40 @@ def present_names(toolkit: Toolkit, prologue: list[str], names: list[str]) -> se
 
 
 def suggest_instructions(toolkit: Toolkit) -> set[str]:
-    """From the headers' inline PTX. Old releases of ptxas cannot parse a :: at all."""
+    """From the headers' inline PTX; also without each ::, which old releases cannot parse."""
     patterns = "cuda_*.hpp", "cuda/__ptx/**/*.h", "cuda/std/detail/**/ptx*.h", "crt/*.hpp"
     paths = (path for root in toolkit.roots for each in patterns for path in root.glob(each))
     text = "".join(path.read_text("latin-1") for path in paths)
-    found = re.findall(r'"[{\s]*([a-z][a-z0-9]+(?:\.[\w:]+)+)', text)
-    return {re.sub(r"\.\w+::[\w:]+", "", each) for each in found if not each.endswith((".h", "pp"))}
+    found = re.findall(r'"[{\s]*([a-z][a-z0-9]+(?:\.[\w:]+)+)', text) + MORE_PTX.split()
+    # One of each kind is enough, whatever its numbers.
+    kinds = {re.sub(r"\.x?\d\w*", "", each): each for each in sorted(found)}
+    whole = {each for each in kinds.values() if not each.endswith((".h", "pp"))}
+    return whole | {re.sub(r"::\w+", "", each) for each in whole}
 
 
-def unknown_instructions(toolkit: Toolkit, instructions: set[str]) -> set[str]:
-    """The words that ptxas does not know, as it quotes them."""
+def complaints(toolkit: Toolkit, instructions: list[str]) -> list[set[str]]:
+    """For each, the words that ptxas does not know, as it quotes them; "" for a syntax error."""
+    unknown = r"(?:known instruction:|Unknown modifier) '([^']+)'|Parsing error"
+    result = []
     with tempfile.TemporaryDirectory() as folder:
-        source, log = Path(folder, "names.ptx"), ""
+        source = Path(folder, "names.ptx")
         for each in instructions:
             source.write_text(f".version 7.2\n.target sm_80\n.entry k() {{ {each} 0, 0; }}\n")
-            log += run(toolkit.nvcc.with_name("ptxas"), "-arch=sm_80", source, "-o", "/dev/null")
-    return set(re.findall(r"(?:known instruction:|Unknown modifier) '([^']+)'", log))
+            log = run(toolkit.nvcc.with_name("ptxas"), "-arch=sm_80", source, "-o", "/dev/null")
+            result.append(set(re.findall(unknown, log)))
+    return result
+
+
+def read_ptx(toolkits: list[Toolkit]) -> list[set[str]]:
+    """One error can hide another, so a toolkit has a word only if it knows a whole instruction."""
+    instructions = sorted(set[str]().union(*map(suggest_instructions, toolkits)))
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        answers = list(pool.map(complaints, toolkits, [instructions] * len(toolkits)))
+    words = [set[str]().union(*each) - {""} for each in zip(*answers, strict=True)]
+    return [
+        {f"ptx::{word}" for at, unknown in enumerate(own) if not unknown for word in words[at]}
+        for own in answers
+    ]
 
 
 def read_toolkits(toolkits: list[Toolkit]) -> list[set[str]]:
@@ -171,15 +197,12 @@ def read_toolkits(toolkits: list[Toolkit]) -> list[set[str]]:
         prologues = list(pool.map(includes, toolkits))
         candidates = sorted(set[str]().union(*pool.map(suggest_names, toolkits, prologues)))
         names = list(pool.map(present_names, toolkits, prologues, [candidates] * len(toolkits)))
-        instructions = set[str]().union(*map(suggest_instructions, toolkits))
-        unknown = list(pool.map(unknown_instructions, toolkits, [instructions] * len(toolkits)))
-    words = set[str]().union(*unknown)
     # A name that a toolkit mentions but did not declare may only be in a header that was not read.
     unsure = set[str]().union(*(own_words(t) - own for t, own in zip(toolkits, names, strict=True)))
     names = [own - unsure for own in names]
     return [
-        own | {f"<{name}>" for name in toolkit.headers} | {f"ptx::{word}" for word in words - lacks}
-        for toolkit, own, lacks in zip(toolkits, names, unknown, strict=True)
+        own | ptx | {f"<{name}>" for name in toolkit.headers}
+        for toolkit, own, ptx in zip(toolkits, names, read_ptx(toolkits), strict=True)
     ]
 
 

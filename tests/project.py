@@ -100,7 +100,7 @@ class Project(Shell):
     def use(self, toolkit, gcc=None):
         """Chooses the real nvcc (a release, "full" or a path), and which release `gcc` is."""
         if not isinstance(toolkit, Path):
-            toolkit = lab.full_toolkit() if toolkit == "full" else lab.toolkit(toolkit)
+            toolkit = lab.full_toolkit() if toolkit == "full" else lab.any_toolkit(toolkit)
         self.nvcc = toolkit
         self.env["NVCCW_NVCC"] = str(toolkit)
         if gcc:

@@ -53,8 +53,9 @@ static bool writes_stdout(const Cmdline *line, const Job *job)
 
 Job job_of(const Cmdline *line)
 {
-    // CMake's try_compile, autoconf's and Meson's.
-    static const char probe_files[] = "cmTC_* */cmTC_* conftest.* */conftest.* *meson-private/*";
+    // CMake's try_compile, autoconf's, Meson's and that of Rust's cc crate.
+    static const char probe_files[] =
+        "cmTC_* */cmTC_* conftest.* */conftest.* *meson-private/* */flag_check.*";
     Job job = {
         .is_feature_probe = has_value(line, OPTION_OUTPUT_FILE, probe_files),
         .is_dry_run = cmdline_has(line, OPTION_DRYRUN) || cmdline_has(line, OPTION_CLEAN_TARGETS),

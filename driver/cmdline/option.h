@@ -41,6 +41,8 @@ typedef struct {
     bool takes_flags;     // for another program, so its value may begin with a dash
     bool selects_tools;   // the nvcc commands that nvccw adds to a build need it too
     bool affects_parsing; // those that read the build's sources need it too
+    bool has_effect;      // it says which files are written, or starts a program
+    bool is_host_flag;    // before `since`, it was only the host compiler's
     // Patterns for gcc's spellings with the value attached, which nvcc lacks.
     const char *gcc_joined;
     Version since; // the first release that documents it; zeros if that is before 10.1

@@ -18,5 +18,6 @@ Exit command_run(Invocation *invocation, StrList args);
 Exit command_setup(Invocation *invocation, StrList args);
 Exit command_version(Invocation *invocation, StrList args);
 
+Exit command_explain_try(Invocation *invocation, StrList args);
 // `explain --msbuild FILE`, which only shims/msbuild/nvccw.targets calls.
 Exit command_explain_msbuild(Invocation *invocation, const char *file);

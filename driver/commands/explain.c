@@ -88,6 +88,8 @@ Exit command_explain(Invocation *invocation, StrList args)
 {
     if (args.count == 2 && str_equal(args.items[0], "--msbuild"))
         return command_explain_msbuild(invocation, args.items[1]);
+    if (args.count && str_equal(args.items[0], "--try"))
+        return command_explain_try(invocation, (StrList){args.items + 1, args.count - 1});
     Planner planner;
     if (!planner_open(&planner, invocation, args, false))
         return exit_failure;

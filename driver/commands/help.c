@@ -17,6 +17,7 @@ static const char usage[] =
     "  nvccw pin              write the toolkit and compiler in use to ./nvccw.ini\n"
     "  nvccw ARGS...          run nvcc with ARGS, repaired where they would fail\n"
     "  nvccw explain ARGS...  print that command and the changes known beforehand; run nothing\n"
+    "          [--try]        compile in a scratch folder, also with the other toolchains\n"
     "  nvccw doctor [--json]  check this machine's toolkits, compilers, GPU and folders\n"
     "  nvccw setup DIR        make a stand-in toolkit root, with scripts that activate it\n"
     "        [--plain]        with the toolkit's own headers and libraries, and no removed API\n"

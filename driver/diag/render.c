@@ -3,6 +3,7 @@
 #include "diag/topics.h"
 
 #include <ctype.h>
+#include <stdint.h>
 
 enum { LONGEST_LINE = 1000 };
 
@@ -11,14 +12,14 @@ static const size_t line_limits[] = {
     [SEVERITY_NOTE] = 5, [SEVERITY_WARNING] = 7, [SEVERITY_ERROR] = REPORT_MOST_LINES};
 enum { OMISSIONS_LINE_LIMIT = 9 };
 
-const char *render_one_line(Arena *arena, const char *text)
+static const char *render_up_to(Arena *arena, const char *text, size_t length)
 {
     Buffer line = {0};
     text = str_replace(arena, text, "\xC2\xA0", "<no-break space>");
     for (; *text; text++) {
         unsigned char byte = (unsigned char)*text;
         bool continues_character = (byte & 0xC0) == 0x80;
-        if (line.count >= LONGEST_LINE && !continues_character)
+        if (line.count >= length && !continues_character)
             return str_format(arena, "%s...", buffer_text(&line));
         if (iscntrl(byte))
             buffer_add_text(arena, &line, str_format(arena, "\\x%02x", byte));
@@ -26,6 +27,16 @@ const char *render_one_line(Arena *arena, const char *text)
             buffer_add_char(arena, &line, *text);
     }
     return buffer_text(&line);
+}
+
+const char *render_one_line(Arena *arena, const char *text)
+{
+    return render_up_to(arena, text, LONGEST_LINE);
+}
+
+const char *render_whole_line(Arena *arena, const char *text)
+{
+    return render_up_to(arena, text, SIZE_MAX);
 }
 
 static void add_indented(Arena *arena, StrList *lines, const char *label, const char *text)

@@ -15,6 +15,8 @@ typedef struct {
 // Users' text can hold anything. It must not start a line of its own, nor hide a fault, as the
 // no-break space of a command pasted from a web page would.
 const char *render_one_line(Arena *arena, const char *text);
+// The same, but never cut short, for a command that is to be pasted.
+const char *render_whole_line(Arena *arena, const char *text);
 // "note NW103: cause; change"
 const char *render_headline(Arena *arena, const Diagnostic *diagnostic);
 // All the lines of one diagnostic, each beginning "nvccw:", with no line ends.

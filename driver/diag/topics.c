@@ -140,6 +140,14 @@ const Topic topics[TOPIC_COUNT] = {
             "Python's, such as pip. CUDA_VISIBLE_DEVICES=-1 says that the build is for another\n"
             "machine.\n",
         },
+    [TOPIC_UNKNOWN_FAILURE] =
+        {
+            "NW034",
+            "unknown-failure",
+            "nvcc failed under `nvccw run`, for a reason that nvccw does not know",
+            "It may be an ordinary mistake in the source. If the code builds elsewhere,\n"
+            "`nvccw explain --try` shows whether another installed toolkit or compiler builds it.\n",
+        },
     [TOPIC_INSTALL] =
         {
             "NW040",

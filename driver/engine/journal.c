@@ -1,6 +1,8 @@
 #include "engine/journal.h"
 
+#include "cmdline/words.h"
 #include "diag/render.h"
+#include "diag/topics.h"
 #include "os/system.h"
 
 #include <string.h>
@@ -53,6 +55,23 @@ bool journal_write(Invocation *invocation)
         add_fields(arena, &bytes, STRS(""));
     }
     return !fs_write(arena, invocation->journal, bytes.items, bytes.count);
+}
+
+void journal_unknown_failure(Invocation *invocation, StrList argv)
+{
+    Arena *arena = invocation->arena;
+    Platform platform = invocation->env.platform;
+    if (!invocation->subjects.count || invocation->is_silent)
+        return;
+    StrList words = {0};
+    LIST_EACH (const char *, word, argv)
+        strlist_push(arena, &words, word_for_shell(arena, platform, *word));
+    diagnostics_add(arena, &invocation->report.said, SEVERITY_NOTE, &topics[TOPIC_UNKNOWN_FAILURE],
+                    "nvcc failed for a reason that nvccw does not know")
+        ->fix = str_format(
+        arena, "to try the other toolchains, run: cd %s && nvccw explain --try %s",
+        word_for_shell(arena, platform, invocation->env.folder), str_join(arena, words, " "));
+    journal_write(invocation);
 }
 
 // Only one call can make a link of a given name.

@@ -18,6 +18,8 @@ typedef LIST(JournalEntry) Journal;
 StrList journal_subjects(const Plan *plan);
 // Keeps all that the call has said. False if it is part of no run, or cannot write there.
 bool journal_write(Invocation *invocation);
+// Under `nvccw run`, keeps the `explain --try` line for a failed command that got no advice.
+void journal_unknown_failure(Invocation *invocation, StrList argv);
 // Whether no other call of the build has had this message. It must follow journal_write.
 bool journal_is_first(const Invocation *invocation, const Diagnostic *diagnostic);
 Journal journal_read(Arena *arena, Platform platform, const char *folder);

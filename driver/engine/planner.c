@@ -230,6 +230,12 @@ static Trial run_trial(const Prober *prober, const Plan *plan)
     return trial;
 }
 
+static const Machine *gather_machine(const Planner *planner, const Plan *plan)
+{
+    Machine machine = planner_machine(planner, plan->facts->line, job_is_for_torch(&plan->line));
+    return planner->answers->machine = arena_copy(plan->arena, &machine, sizeof machine);
+}
+
 static Plan decide(const Planner *planner, const Prober *prober, Evidence evidence)
 {
     for (bool builds_library = false;;) {
@@ -240,9 +246,7 @@ static Plan decide(const Planner *planner, const Prober *prober, Evidence eviden
             Trial trial = run_trial(prober, &plan);
             LIST_PUSH(plan.arena, &planner->answers->trials, trial);
         } else if (plan.wants_machine) {
-            Machine machine =
-                planner_machine(planner, plan.facts->line, job_is_for_torch(&plan.line));
-            planner->answers->machine = arena_copy(plan.arena, &machine, sizeof machine);
+            gather_machine(planner, &plan);
         } else {
             return plan;
         }
@@ -299,7 +303,13 @@ Diagnostics planner_advise(const Planner *planner, const Plan *plan, Output outp
     if (plan->job.phase != PHASE_NONE)
         facts.silent_failure =
             shell_examine_failure(planner->prober, &facts, &plan->line, &plan->env, output);
-    rules_advise(&advice, invocation_skipped_rules(planner->invocation));
+    StrList skipped = invocation_skipped_rules(planner->invocation);
+    Plan first = advice;
+    rules_advise(&first, skipped);
+    if (!first.wants_machine)
+        return first.diagnostics;
+    facts.machine = gather_machine(planner, plan);
+    rules_advise(&advice, skipped);
     return advice.diagnostics;
 }
 

@@ -225,6 +225,8 @@ static Outcome give_up(const Retry *retry, const Plan *next)
         advice = planner_advise(retry->planner, next, shown->output, shown->exit);
     if (obstacle(retry)) // so that the user's next try succeeds
         planner_remember(retry->planner, next);
+    if (!advice.count && !exit_is_success(shown->exit) && !retry->planner->host_argv.count)
+        journal_unknown_failure(retry->planner->invocation, retry->planner->argv);
     return finish(retry, shown, advice);
 }
 

@@ -36,3 +36,5 @@ Folder folders_examine(Arena *arena, Platform platform, const char *path, const 
 Folders folders_for_outputs(Arena *arena, const Cmdline *line);
 // The temp folder that nvcc will use; then, if it may be unusable or they are wanted, spare ones.
 Folders folders_for_temporaries(Arena *arena, const Env *env, bool wants_spares);
+// Makes a private folder in the first temp folder that allows it; or NULL.
+const char *folders_make_temp(Arena *arena, const Env *env, const char *prefix);

@@ -112,3 +112,18 @@ Folders folders_for_temporaries(Arena *arena, const Env *env, bool wants_spares)
     }
     return folders;
 }
+
+const char *folders_make_temp(Arena *arena, const Env *env, const char *prefix)
+{
+    Folders temps = folders_for_temporaries(arena, env, true);
+    LIST_EACH (const Folder, temp, temps) {
+        const char *parent = path_join(arena, env->platform, env->folder, temp->path);
+        const char *folder =
+            *temp->path
+                ? fs_make_temp_folder(arena, path_join(arena, env->platform, parent, prefix))
+                : NULL;
+        if (folder)
+            return folder;
+    }
+    return NULL;
+}

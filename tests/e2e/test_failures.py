@@ -24,8 +24,6 @@ FILES = {
     "sample.cu": "#include <helper_cuda.h>",
     "pointer.cu": "int f(cudaPointerAttributes a) { return a.memoryType; }",
     "a,b.cu": "__global__ void k() {}",
-    "half.cu": "#include <cuda_fp16.h>\n"
-    "__device__ __half2 operator+(const __half2 &a, const __half2 &b) { return a; }",
     "intrinsics.cu": "#include <immintrin.h>",
     "string.cu": "#include <string>",
     "other-os": '#!/bin/sh\nexec g++ -U__linux__ -U__linux -Ulinux -U__gnu_linux__ -U__unix__ "$@"',
@@ -81,7 +79,8 @@ def assert_explained(result, code, *words):
         ("-c k.cu -Wpedantic -Werror", "NW605", ["-Wpedantic"]),
         ("-c a,b.cu", "NW606", ["comma"]),
         ("-c -arch k.cu", "NW602", ["-arch has no value"]),
-        ("-ptx half.cu", "NW646", ["-D__CUDA_NO_HALF2_OPERATORS__"]),
+        ("-gencode=arch=compute_No CUDA devices found. k.cu", "NW201", ["error message"]),
+        ("k.cu -lcuda", "NW116", ["stub", "conda package cuda-driver-dev"]),
     ],
 )
 def test_a_known_failure_is_explained(project, line, code, words):

@@ -206,8 +206,13 @@ void examine_toolchain(Doctor *doctor)
             LIST_PUSH(arena, &toolkits, *toolkit);
 
     Compilers listed = {0};
+    StrList folders = {0};
     LIST_EACH (Toolkit, toolkit, toolkits) {
         toolkits_locate_parts(prober, toolkit);
+        // A script may lead to a toolkit that is also found by itself.
+        const char *bin = toolkit->bin ? fs_real_path(arena, toolkit->bin) : NULL;
+        if (bin && !strlist_add_once(arena, &folders, bin))
+            continue;
         add_toolkit(doctor, toolkit, doctor->toolkit && toolkit == toolkits.items);
         if (!toolkit->host_config)
             continue;

@@ -108,7 +108,7 @@ static bool is_complete(Arena *arena, const Part *part, const char *prefix)
 {
     static const char *const signs[] = {[PART_TOOLKIT] = "bin/nvcc",
                                         [PART_COMPILER] = "bin/*-g++",
-                                        [PART_LIBRARY] = "targets/*/include/*"};
+                                        [PART_LIBRARY] = "targets/*/*/*"};
     return fs_glob(arena, str_format(arena, "%s/%s", prefix, signs[part->kind])).count > 0;
 }
 

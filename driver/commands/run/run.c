@@ -107,23 +107,6 @@ static bool load_settings(const Run *run, Env *env)
     return is_loaded;
 }
 
-static const char *make_folder(const Invocation *invocation)
-{
-    Arena *arena = invocation->arena;
-    Folders temps = folders_for_temporaries(arena, &invocation->env, true);
-    LIST_EACH (const Folder, temp, temps) {
-        const char *parent =
-            path_join(arena, invocation->env.platform, invocation->env.folder, temp->path);
-        const char *folder =
-            *temp->path ? fs_make_temp_folder(arena, path_join(arena, invocation->env.platform,
-                                                               parent, "nvccw-run-"))
-                        : NULL;
-        if (folder)
-            return folder;
-    }
-    return NULL;
-}
-
 // A build may have no use for CUDA, so only a pin makes the lack of a toolkit an error.
 static bool find_toolkit(Run *run)
 {
@@ -260,7 +243,7 @@ Exit command_run(Invocation *invocation, StrList args)
     Env env = invocation->env;
     if (!load_settings(&run, &env))
         return exit_failure;
-    if (!(run.folder = make_folder(invocation)))
+    if (!(run.folder = folders_make_temp(invocation->arena, &invocation->env, "nvccw-run-")))
         return invocation_fail(invocation, &topics[TOPIC_RUN], "no temp folder can be written",
                                "set TMPDIR, or TEMP on Windows, to one of your own");
     env_set(invocation->arena, &env, RUN_VARIABLE, run.folder);

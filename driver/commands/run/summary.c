@@ -3,6 +3,7 @@
 
 #include "commands/commands.h"
 #include "diag/json.h"
+#include "diag/topics.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -59,11 +60,17 @@ static void add_to_group(Arena *arena, Groups *groups, const JournalEntry *entry
 static Groups groups_of(Arena *arena, Journal journal, bool has_failed)
 {
     Groups groups = {0};
+    const JournalEntry *unknown = NULL;
     for (Severity severity = SEVERITY_NOTE;
          severity <= (has_failed ? SEVERITY_ERROR : SEVERITY_WARNING); severity++)
-        LIST_EACH (const JournalEntry, entry, journal)
-            if (entry->severity == severity)
+        LIST_EACH (const JournalEntry, entry, journal) {
+            if (str_equal(entry->code, topics[TOPIC_UNKNOWN_FAILURE].code))
+                unknown = unknown ? unknown : entry;
+            else if (entry->severity == severity)
                 add_to_group(arena, &groups, entry);
+        }
+    if (unknown && has_failed)
+        add_to_group(arena, &groups, unknown);
     LIST_EACH (Group, group, groups) {
         sort_without_repeats(&group->causes);
         sort_without_repeats(&group->fixes);
@@ -86,7 +93,7 @@ static void add_lines(Arena *arena, StrList *lines, const Group *group)
     for (size_t i = 0; i < group->fixes.count && i < MOST_FIXES_SHOWN; i++)
         strlist_push(arena, lines,
                      str_format(arena, "nvccw:   %s: %s", label,
-                                render_one_line(arena, group->fixes.items[i])));
+                                render_whole_line(arena, group->fixes.items[i])));
     if (group->fixes.count > MOST_FIXES_SHOWN)
         strlist_push(arena, lines,
                      str_format(arena, "nvccw:   and %zu more, which --report FILE lists",

@@ -63,8 +63,10 @@ static bool meets(const Machine *machine, const Toolchain *toolchain, Need need)
     case NEED_PIN:
         return !machine->pin || version_has_prefix(version, machine->pin);
     case NEED_TARGET:
-        return !newest_asked(machine) || (architectures_have(built, newest_asked(machine)) &&
-                                          version_compare(version, machine->oldest) >= 0);
+        return (!newest_asked(machine) || architectures_have(built, newest_asked(machine))) &&
+               version_compare(version, machine->oldest) >= 0 &&
+               (!machine->newest.major ||
+                version_compare(release_of(version), machine->newest) <= 0);
     case NEED_TORCH:
         return !machine->torch.major || machine->torch.major == version.major;
     case NEED_GPU: // a GPU that is newer than the toolkit runs its PTX

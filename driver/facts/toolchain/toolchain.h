@@ -21,7 +21,7 @@ typedef struct {
     Platform platform;
     const char *pin, *compiler_pin; // "12.4", "gcc 12"
     Architectures asked;            // by the command
-    Version oldest;                 // the first release that the command could use
+    Version oldest, newest;         // the releases that its code or its architectures allow
     Gpus gpus;
     Version driver, torch; // the CUDA releases that they are for
     Version glibc;

@@ -287,6 +287,12 @@ void toolkits_locate_parts(const Prober *prober, Toolkit *toolkit)
         StrList matches = fs_glob(prober->arena, join(prober, root, headers[i]));
         toolkit->host_config = matches.count ? matches.items[0] : NULL;
     }
+    if (str_contains(root, "-packages"))
+        toolkit->packaging = PACKAGING_PIP;
+    else if (str_contains(root, "nvidia-cuda-toolkit"))
+        toolkit->packaging = PACKAGING_DEBIAN;
+    else if (fs_info(join(prober, root, "conda-meta")).kind == FILE_FOLDER)
+        toolkit->packaging = PACKAGING_CONDA;
     if (prober->env->platform != PLATFORM_WINDOWS)
         return;
     StrList folders = STRS("lib\\x64", "lib\\arm64", "lib"); // the last is conda's

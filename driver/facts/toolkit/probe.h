@@ -23,7 +23,7 @@ bool toolkits_find(const Prober *prober, ToolkitRequest request, Toolkit *toolki
                    Diagnostics *errors);
 // Every toolkit, in the order of the search.
 Toolkits toolkits_list(const Prober *prober);
-// Fills in `bin`, `host_config` and `device_runtime`.
+// Fills in `bin`, and all that is found from it.
 void toolkits_locate_parts(const Prober *prober, Toolkit *toolkit);
 // Asks again if its nvcc is a script, which may lead to another toolkit than it did before.
 void toolkits_refresh_version(const Prober *prober, Toolkit *toolkit);

@@ -25,6 +25,7 @@ static const char *const fact_keys[RELEASE_FACT_COUNT] = {
     [RELEASE_HAS_CUBLAS_DEVICE] = "has_cublas_device",
     [RELEASE_HAS_NEW_DEVICE_RUNTIME] = "has_new_device_runtime",
     [RELEASE_CUBLAS_IS_HOST_ONLY] = "cublas_is_host_only",
+    [RELEASE_HIDES_TEMPLATE_KERNELS] = "hides_template_kernels",
     [RELEASE_IS_INSTALLABLE] = "is_installable",
     [RELEASE_IS_TESTED] = "is_tested",
     [RELEASE_ADDS_TARGETS] = "adds_targets",

@@ -3,6 +3,8 @@
 
 #include "base/version.h"
 
+typedef enum { PACKAGING_NVIDIA, PACKAGING_CONDA, PACKAGING_DEBIAN, PACKAGING_PIP } Packaging;
+
 typedef struct {
     const char *nvcc;        // absolute; what we start
     const char *found_by;    // for messages: "PATH", "CUDA_HOME"
@@ -11,7 +13,8 @@ typedef struct {
     const char *host_config; // the header that checks the host compiler; NULL if not found
     const char *help;        // `nvcc --help`; NULL unless cmdline_needs_help
     const char *device_runtime; // on Windows, cudadevrt.lib; NULL if not found
-    bool names_compiler;        // it is a script that passes a -ccbin of its own
+    Packaging packaging;
+    bool names_compiler; // it is a script that passes a -ccbin of its own
 } Toolkit;
 
 Version toolkit_parse_version(const char *version_output);

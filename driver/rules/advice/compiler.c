@@ -159,7 +159,8 @@ static void explain_clang_library(Plan *plan, Match match)
     int newest = facts_release(plan->facts, RELEASE_GCC_MAX);
     int library = version_parse(str_after(match.text, "/include/c++/")).major;
     bool is_absent = str_contains(match.text, "file not found");
-    bool is_libcxx = host_flags_have(arena, &plan->line, &plan->env, "-stdlib=libc++");
+    bool is_libcxx = host_flags_have(arena, &plan->line, &plan->env, "-stdlib=libc++") ||
+                     strlist_contains(cmdline_values(arena, &plan->line, OPTION_STDLIB), "libc++");
     if (str_contains(match.text, "libc++ is not supported") || (is_absent && is_libcxx))
         plan_refuse(plan,
                     str_format(arena, "%s cannot use libc++, which %s was set to",
@@ -226,6 +227,7 @@ const Rule rule_header_clash = {
     SYMPTOMS({"*intrin.h(*): error*__builtin_*\n"
               "*intrin.h(*): error*'_Float16'*\n"
               "*intrin.h(*): error*'__bf16'*\n"
+              "*fp16*intrin.h(*): error*vector_size attribute*\n"
               "*intrin.h(*): error*is incompatible with parameter*\n"
               "*intrin.h(*): error*invalid type conversion*\n"
               "*/arm_*.h(*): error*identifier '__*\n"

@@ -211,3 +211,33 @@ const Rule rule_cxx_runtime = {
               "*undefined reference to 'std::cout'*",
               .handle = explain_cxx_runtime}),
 };
+
+#define TEMPLATE_FLAG "-static-global-template-stub=false"
+
+static void share_template_kernels(Plan *plan, Match match)
+{
+    const char *cause = "CUDA 13 keeps a template kernel to the file that instantiates it";
+    if (!facts_release(plan->facts, RELEASE_HIDES_TEMPLATE_KERNELS) ||
+        cmdline_has(&plan->line, OPTION_STATIC_GLOBAL_TEMPLATE_STUB))
+        return;
+    if (plan->job.has_cuda_source && plan_guess(plan, match.message)) {
+        cmdline_add(plan->arena, &plan->line, STRS(TEMPLATE_FLAG));
+        plan_repair(plan, SEVERITY_NOTE, cause, "adding " TEMPLATE_FLAG);
+    } else {
+        plan_refuse(
+            plan, cause,
+            "if the hidden symbol is a kernel, compile every CUDA source with " TEMPLATE_FLAG
+            ", and for a shared library with -device-entity-has-hidden-visibility=false too");
+    }
+}
+
+const Rule rule_template_kernel = {
+    {"NW636", "template-kernel", "a template kernel is launched from another file",
+     "From CUDA 13, the host stub of a template kernel is static, unless there is relocatable code. A\n"
+     "file that only declares the kernel then fails to link. If this command compiles the sources,\n"
+     "nvccw adds the flag that gives the old behaviour.\n"},
+    STAGE_BUILD,
+    SYMPTOMS({"*hidden symbol '_Z*I*Ev*' isn't defined*\n*undefined hidden symbol: void *<*",
+              .handle = share_template_kernels}),
+    .serves_host = true,
+};

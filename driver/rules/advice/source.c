@@ -1,5 +1,5 @@
-// Faults in the source that only a change to the project can fix.
-#include "rules/rule.h"
+// Faults in the source. For most, only a change to the project will do.
+#include "rules/old_api/old_api.h"
 
 static void explain_sample_header(Plan *plan, Match match)
 {
@@ -41,7 +41,7 @@ static const char *ambiguous_operator(Arena *arena, const char *notes)
     return candidates.count > 1 && !str_contains(notes, "built-in") ? candidates.items[1] : NULL;
 }
 
-static void explain_half_operator(Plan *plan, Match match)
+static void keep_own_operators(Plan *plan, Match match)
 {
     Arena *arena = plan->arena;
     const char *clash = str_contains(match.text, "more than one")
@@ -50,24 +50,29 @@ static void explain_half_operator(Plan *plan, Match match)
     if (!clash)
         return;
     const char *type = str_contains(clash, "__half2") ? "HALF2" : "HALF";
-    plan_refuse(
-        plan,
-        str_format(arena, "the project defines %s, and so does cuda_fp16.h in %s",
-                   message_quoted(arena, clash), plan_toolkit(plan)),
-        str_format(arena,
-                   "delete the project's operators, or keep them with -D__CUDA_NO_%s_OPERATORS__",
-                   type));
+    const char *flag = str_format(arena, "-D__CUDA_NO_%s_OPERATORS__", type);
+    const char *cause = str_format(arena, "the project defines %s, and so does cuda_fp16.h in %s",
+                                   message_quoted(arena, clash), plan_toolkit(plan));
+    if (plan->job.is_feature_probe || !plan_guess(plan, match.message)) {
+        plan_refuse(plan, cause, "delete the project's operators");
+        return;
+    }
+    cmdline_add(arena, &plan->line, STRS(flag));
+    // Without any operator of its own, a __half is converted to float.
+    plan_repair(plan, str_equal(type, "HALF") ? SEVERITY_WARNING : SEVERITY_NOTE, cause,
+                str_format(arena, "turning off all of the toolkit's, with %s", flag));
 }
 
 const Rule rule_half_operators = {
     {"NW646", "half-operators", "the project's operators for __half clash with the toolkit's",
      "Early toolkits had no arithmetic operators for __half and __half2, so projects wrote\n"
      "their own. __CUDA_NO_HALF_OPERATORS__ and __CUDA_NO_HALF2_OPERATORS__ take all of the\n"
-     "toolkit's away, which other code may be using, so nvccw does not define them for you.\n"},
-    STAGE_ADVICE,
+     "toolkit's away, and nvccw defines one if the file then compiles. For __half that is a warning,\n"
+     "since an operator that the project lacks is then computed in float.\n"},
+    STAGE_BUILD,
     SYMPTOMS({"*: error: function 'operator*(*__half*' has already been defined*\n"
               "*: error: more than one operator*",
-              .handle = explain_half_operator}),
+              .handle = keep_own_operators}),
 };
 
 const Rule rule_memory_type = {
@@ -97,4 +102,66 @@ const Rule rule_inline_ptx = {
                   "can replace inline PTX",
          .remedy = "write shfl.sync or vote.sync with the mask of threads as a last operand, or "
                    "update the library (often an old CUB) that holds it"}),
+};
+
+const Rule rule_template_body = {
+    {"NW652", "template-body", "gcc 15 finds an error in a template that is never used",
+     "Earlier releases reported such an error only when the template was instantiated. With\n"
+     "-Wno-template-body gcc 15 does the same, so the flag hides no error of code that is used.\n"},
+    STAGE_BUILD,
+    SYMPTOMS({"*error: *[-Wtemplate-body]*", .handle = restore_old_api, .is_guess = true,
+              .cause = "gcc now checks templates that are never instantiated",
+              .remedy = "adding -Xcompiler -Wno-template-body",
+              .words = "-Xcompiler -Wno-template-body"}),
+};
+
+const Rule rule_library_api = {
+    {"NW649", "library-api", "the code uses what PyTorch or a CUDA library has removed",
+     "These have a successor that the code must call. nvccw does not edit sources.\n"},
+    STAGE_ADVICE,
+    SYMPTOMS(
+        {"*error*DeprecatedTypeProperties*c10::ScalarType*",
+         .cause = "PyTorch's AT_DISPATCH macros no longer take a tensor's .type()",
+         .remedy = "write .scalar_type() in place of .type() there"},
+        {"*fatal error*THC/THC*.h*", .cause = "PyTorch 1.11 removed the THC headers",
+         .remedy =
+             "use ATen/cuda and c10/cuda in their place, or a later release of this extension"},
+        {"*error*'cusparse*@'*",
+         "csrmv csrmm csrmm2 csr2dense dense2csr csrsv_solve csrgemm csr2csc",
+         .cause = "cuSPARSE has removed its @ routines",
+         .remedy = "use its generic API, such as cusparseSpMV and cusparseSpMM"}),
+};
+
+const Rule rule_own_cub = {
+    {"NW653", "own-cub", "the project's own CUB or Thrust clashes with the toolkit's",
+     "CUB became part of the toolkit in CUDA 11, and each Thrust works only with its own release of\n"
+     "CUB.\n"},
+    STAGE_ADVICE,
+    SYMPTOMS(
+        {"#*error*CUB requires a definition of CUB_NS_QUALIFIER*\n"
+         "#*error*version of CUB in your include path is not compatible*",
+         .cause =
+             "the project has an older CUB of its own, and the Thrust of $TOOLKIT needs the toolkit's",
+         .remedy =
+             "take that copy out of the -I folders and the #include lines, and include <cub/cub.cuh>"}),
+};
+
+const Rule rule_device_code = {
+    {"NW654", "device-code", "ptxas refuses the device code",
+     "ptxas sees only PTX, so its messages do not name the source's line. A kernel can have 48 KiB of\n"
+     "static shared memory. A function that is not inlined must fit in the registers of each caller.\n"},
+    STAGE_ADVICE,
+    SYMPTOMS(
+        {"ptxas warning*uses 32-bit address*",
+         .cause = "inline PTX uses a 32-bit value as a global address",
+         .remedy = "give that asm operand a pointer, with the constraint \"l\" in place of \"r\""},
+        {"*with max regcount of * calls function*",
+         .cause =
+             "a kernel's __launch_bounds__ leave fewer registers than a function that it calls uses",
+         .remedy =
+             "mark that function __forceinline__, or pass the kernel's count as -maxrregcount, which limits every kernel"},
+        {"*uses too much shared data*",
+         .cause = "a kernel has more static shared memory than the 48 KiB that are allowed",
+         .remedy =
+             "use less, or declare it extern __shared__ and raise cudaFuncAttributeMaxDynamicSharedMemorySize"}),
 };

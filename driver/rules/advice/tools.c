@@ -44,6 +44,16 @@ static void explain_ptx_version(Plan *plan, Match match)
                     one_toolkit);
 }
 
+// The -L by which nvlink found the libcudadevrt.a that it refuses, or NULL.
+static const Arg *folder_of_runtime(const Plan *plan, const char *text)
+{
+    const char *file = message_quoted(plan->arena, text);
+    CMDLINE_EACH (arg, &plan->line, OPTION_LIBRARY_PATH)
+        if (str_starts_with(file, arg->value) && str_contains(file, "cudadevrt"))
+            return arg;
+    return NULL;
+}
+
 static void explain_mixed_toolkit(Plan *plan, Match match)
 {
     Arena *arena = plan->arena;
@@ -52,8 +62,14 @@ static void explain_mixed_toolkit(Plan *plan, Match match)
         "compile it again, or link with the newest toolkit that compiled any part";
     const char *releases = str_after(match.text, "newer than toolkit (");
     int newer = version_parse(releases).major; // 129 for 12.9
+    const Arg *folder = folder_of_runtime(plan, match.text);
 
-    if (str_contains(match.text, "Unsupported .version"))
+    if (folder)
+        plan_refuse(plan,
+                    str_format(arena, "%s leads to the libraries of another release than %s",
+                               arg_text(arena, folder), toolkit),
+                    "remove that -L, since nvcc knows where its own libraries are");
+    else if (str_contains(match.text, "Unsupported .version"))
         explain_ptx_version(plan, match);
     else if (releases)
         plan_refuse(plan,
@@ -90,6 +106,8 @@ const Rule rule_mixed_toolkit = {
     SYMPTOMS({"ptxas*Unsupported .version *; current version is '*\n"
               "nvlink*newer than toolkit (*\n"
               "nvlink*Uncompress failed*\n"
+              "nvlink*cudadevrt*size does not match target*\n"
+              "nvlink*cudadevrt*ABI version*\n"
               "ptxas*is not defined for option 'gpu-name'*\n"
               "#*error*CUDA compiler and CUDA toolkit headers are incompatible*\n"
               "*error: macro '__cudaLaunch' *arguments*",

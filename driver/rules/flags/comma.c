@@ -154,6 +154,19 @@ static void protect_value(Plan *plan, Arg *arg, StrList *texts)
     strlist_push(arena, texts, arg_text(arena, arg));
 }
 
+// A list of folders is valid too, so this waits for a header that is not found.
+static void quote_folders(Plan *plan, StrList *texts)
+{
+    const Message *error = plan_printed(plan, "*fatal error*: No such file*\n*' file not found");
+    for (int i = 0; i < 2 && error; i++)
+        CMDLINE_EACH (arg, &plan->line, i ? OPTION_SYSTEM_INCLUDE : OPTION_INCLUDE_PATH)
+            if (strchr(arg->value, ',') && !strchr(arg->value, '"') && plan_guess(plan, error)) {
+                cmdline_set_value(plan->arena, &plan->line, arg,
+                                  str_format(plan->arena, "\"%s\"", arg->value));
+                strlist_push(plan->arena, texts, arg_text(plan->arena, arg));
+            }
+}
+
 static void protect_commas(Plan *plan)
 {
     const Job *job = &plan->job;
@@ -169,6 +182,7 @@ static void protect_commas(Plan *plan)
         CMDLINE_EACH (arg, &plan->line, OPTION_CUDAFE_OPTIONS)
             protect_value(plan, arg, &texts);
     bracket_codes(plan, &texts);
+    quote_folders(plan, &texts);
     flags_report(plan, "nvcc would split at the commas in", texts, "escaping them");
 }
 
@@ -177,7 +191,7 @@ const Rule rule_comma = {
      "To nvcc, -DA=1,B=2 is two macros and -Xcompiler -O2,-g two flags. That breaks\n"
      "-DPAIR=Pair<int,4>, -Xcompiler -Wl,-z,now and -Xcompiler -fsanitize=address,undefined.\n"
      "Where the pieces cannot stand alone, nvccw writes \\, for the comma. A list of codes in\n"
-     "-gencode gets its brackets.\n"},
+     "-gencode gets its brackets, and a folder of -I its quotes.\n"},
     STAGE_BUILD,
     protect_commas,
 };

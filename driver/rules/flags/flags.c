@@ -63,16 +63,27 @@ static bool is_misread(const Arg *arg)
            isalpha((unsigned char)word[2]);
 }
 
+static bool is_still_hosts(const Plan *plan, OptionId id)
+{
+    return options[id].is_host_flag &&
+           version_compare(plan->facts->toolkit.version, options[id].since) < 0;
+}
+
 bool flag_is_foreign(const Plan *plan, const Arg *arg)
 {
-    return (arg->option == OPTION_UNKNOWN || is_misread(arg)) && !arg->replacement &&
-           !flag_is_documented(plan, arg->words->text) && !flag_is_new_value(plan, arg);
+    return (arg->option == OPTION_UNKNOWN || is_misread(arg) ||
+            is_still_hosts(plan, arg->option)) &&
+           !arg->replacement && !flag_is_documented(plan, arg->words->text) &&
+           !flag_is_new_value(plan, arg);
 }
 
 bool flags_may_be_foreign(const Plan *plan)
 {
     CMDLINE_EACH (arg, &plan->line, OPTION_OPTIMIZE)
         if (is_misread(arg))
+            return true;
+    for (OptionId id = FIRST_OPTION; id < OPTION_COUNT; id++)
+        if (plan->line.first[id] && is_still_hosts(plan, id))
             return true;
     return cmdline_has(&plan->line, OPTION_UNKNOWN) || cmdline_has(&plan->line, OPTION_THREADS);
 }

@@ -76,7 +76,7 @@ static void check_new_flags(Plan *plan)
         drop_from_fatbinary(plan, arg);
     for (OptionId id = FIRST_OPTION; id < OPTION_COUNT && release.major; id++)
         CMDLINE_EACH (arg, &plan->line, id)
-            if (version_compare(release, options[id].since) < 0)
+            if (version_compare(release, options[id].since) < 0 && !options[id].is_host_flag)
                 check_new_flag(plan, arg);
 }
 

@@ -119,12 +119,17 @@ const Rule rule_device_debug = {
 };
 
 static const struct {
-    const char *patterns, *purpose, *fix;
+    const char *patterns, *purpose;
+    const char *fix; // NULL if the flag has no value, and dropping it changes nothing
 } removed_flags[] = {
     {"-deviceemu --device-emulation -multicore --multicore*", "ran kernels on the CPU",
      "remove it and run on a GPU; to debug there, use -G with cuda-gdb or compute-sanitizer"},
-    {"-Xopencc* --opencc-options* -open64 --open64 -nvvm --nvvm",
-     "configured the Open64 device compiler", "remove it, and its value if it has one"},
+    {"-open64 --open64 -nvvm --nvvm", "chose the device compiler"},
+    {"-ext=* --extern-mode=* -int=* --intern-mode=*", "chose where device code was stored"},
+    {"-Xopencc* --opencc-options*", "configured the Open64 device compiler",
+     "remove it and its value"},
+    {"-po -po=*", "passed options to ptxas",
+     "write -Xptxas -NAME=VALUE in place of -po NAME=VALUE"},
     {"-host-compilation* --host-compilation*", "chose between C and C++ for host code",
      "remove it and its value, since host code in a .cu file is always C++"},
 };
@@ -137,22 +142,45 @@ static void refuse_removed_flags(Plan *plan)
             if (!str_matches_any(arg->value, removed_flags[i].patterns) ||
                 !(flags_rejected_by_nvcc(plan) || flags_rejected_by_compiler(plan)))
                 continue;
-            plan_refuse(plan,
-                        str_format(arena, "%s, which %s, was removed long before %s",
-                                   arg_text(arena, arg), removed_flags[i].purpose,
-                                   plan_toolkit(plan)),
-                        removed_flags[i].fix);
-            return;
+            const char *cause =
+                str_format(arena, "%s, which %s, was removed long before %s", arg_text(arena, arg),
+                           removed_flags[i].purpose, plan_toolkit(plan));
+            if (removed_flags[i].fix) {
+                plan_refuse(plan, cause, removed_flags[i].fix);
+                return;
+            }
+            cmdline_remove(arena, &plan->line, arg);
+            plan_repair(plan, SEVERITY_NOTE, cause, "dropping it");
         }
+    }
+}
+
+static void drop_abi_flag(Plan *plan, Match match)
+{
+    (void)match;
+    Arena *arena = plan->arena;
+    CMDLINE_EACH (arg, &plan->line, OPTION_PTXAS_OPTIONS) {
+        StrList flags = str_split(arena, arg->value, "\", "), kept = {0};
+        LIST_EACH (const char *, flag, flags)
+            if (!str_matches_any(*flag, "-abi=no --abi-compile=no"))
+                strlist_extend(arena, &kept, STRS("-Xptxas", *flag));
+        if (kept.count == 2 * flags.count)
+            continue;
+        cmdline_replace(arena, &plan->line, arg, kept);
+        plan_repair(plan, SEVERITY_NOTE,
+                    str_format(arena, "the ptxas of %s always uses the ABI, and refuses -abi=no",
+                               plan_toolkit(plan)),
+                    "dropping it");
     }
 }
 
 const Rule rule_removed_flag = {
     {"NW223", "removed-flag", "a flag was removed from nvcc",
-     "Very old build files have flags such as -deviceemu for features that are gone. Dropping one\n"
-     "would change what the build was meant to make, so nvccw names it and leaves that to you.\n"},
+     "Very old build files have flags such as -deviceemu for features that are gone. If dropping\n"
+     "one would change what the build was meant to make, nvccw names it and leaves that to you.\n"},
     STAGE_SPELLING,
     refuse_removed_flags,
+    SYMPTOMS({"ptxas*Invalid value 'no' for option -abi*", .handle = drop_abi_flag}),
 };
 
 static void refuse_unknown_flags(Plan *plan)

@@ -30,6 +30,17 @@ static void add_libraries(Plan *plan, Match match)
                 str_format(arena, "using those of %s", plan_toolkit(plan)));
 }
 
+// Old builds relied on another library to bring the runtime in.
+static void add_runtime(Plan *plan, Match match)
+{
+    size_t before = plan->diagnostics.count;
+    add_libraries(plan, match);
+    if (plan->diagnostics.count == before)
+        return;
+    cmdline_add(plan->arena, &plan->line, STRS("-lcudart"));
+    plan->diagnostics.items[before].cause = "the link lacks the CUDA runtime";
+}
+
 static void add_empty_cublas_device(Plan *plan, Match match)
 {
     (void)match;
@@ -53,6 +64,9 @@ const Rule rule_toolkit_paths = {
          "cuda cublas cufft curand cusparse cusolver cuComplex cufile cupti npp nvJitLink nvjpeg nvml.h nvrtc nvtx3/ thrust/ cub/ vector_types.h "
          "vector_functions.h driver_types.h builtin_types.h device_launch_parameters.h",
          .handle = add_headers},
+        {"*undefined reference to '@'*",
+         "cudaMalloc cudaSetDevice cudaGetDeviceCount __cudaRegisterFatBinary",
+         .handle = add_runtime},
         {NO_LIBRARY, "cublas_device", .handle = add_empty_cublas_device},
         {NO_LIBRARY,
          "cuda cublas: cublas_s cublasLt cufft curand cusparse cusolver cufile culibos cupti npp nvJitLink nvjpeg nvrtc nvidia-ml",

@@ -38,10 +38,27 @@ static void add_library(Plan *plan, const CudaLibrary *library, const char *fold
                 "using the one from `nvccw install`");
 }
 
-static void supply_library(Plan *plan, const CudaLibrary *library)
+static void explain_absence(Plan *plan, const CudaLibrary *library)
 {
     Arena *arena = plan->arena;
     const Toolkit *toolkit = &plan->facts->toolkit;
+    const char *fix = str_format(arena, "add %s", packages_for_library(arena, toolkit, library));
+    const char *command = str_format(arena, "run: nvccw install cuda=%s %s",
+                                     version_text(arena, toolkit->version), library->name);
+    if (str_contains(toolkit->nvcc, "/" TOOLCHAINS_FOLDER "/"))
+        fix = command;
+    else if (facts_release(plan->facts, RELEASE_IS_INSTALLABLE))
+        fix = str_format(arena, "%s, or %s", fix, command);
+    plan_refuse(plan,
+                str_format(arena, "%s (%s) was installed without %s", plan_toolkit(plan),
+                           toolkit->nvcc,
+                           *library->headers ? library->name : "the stub of the driver's library"),
+                fix);
+}
+
+static void supply_library(Plan *plan, const CudaLibrary *library)
+{
+    Arena *arena = plan->arena;
     const char *folder =
         strlist_find(plan->facts->added_libraries,
                      str_format(arena, "*/" TOOLCHAINS_FOLDER "/%s-*", library->name));
@@ -50,12 +67,8 @@ static void supply_library(Plan *plan, const CudaLibrary *library)
         plan->facts->line || topics_find(plan->withdrawn, rule_toolkit_paths.topic.code);
     if (folder)
         add_library(plan, library, folder);
-    else if (is_absent && facts_release(plan->facts, RELEASE_IS_INSTALLABLE))
-        plan_refuse(plan,
-                    str_format(arena, "%s (%s) was installed without %s", plan_toolkit(plan),
-                               toolkit->nvcc, library->name),
-                    str_format(arena, "add it to that toolkit, or run: nvccw install cuda=%s %s",
-                               version_text(arena, toolkit->version), library->name));
+    else if (is_absent)
+        explain_absence(plan, library);
 }
 
 static void supply_libraries(Plan *plan)
@@ -79,6 +92,11 @@ const Rule rule_missing_library = {
      "fails for its header or its -l then gets its folders, and the program an RPATH to it.\n"},
     STAGE_BUILD,
     supply_libraries,
+    SYMPTOMS(
+        {"*fatal error: @.h: No such file*\n*ld*: *find *-l@:*", "cudnn nccl",
+         .cause = "@ is not part of the toolkit, and was not found",
+         .remedy =
+             "install NVIDIA's package or conda's of that name, or give its folders with -I and -L"}),
     .serves_host = true,
 };
 

@@ -4,12 +4,15 @@
 
 #include <string.h>
 
-// How the toolkit's headers demand a dialect. Its year is the first number after "C++".
+// How the headers of the toolkit, PyTorch and Abseil demand a dialect. Its year follows "C++".
 static const char demands[] = "#*error*Thrust requires at least C++*\n"
                               "#*error*CUB requires at least C++*\n"
                               "#*error*libcu++ requires at least C++*\n"
                               "#*error*libcu++ requires C++*\n"
                               "#*error*C++* is required for this Thrust feature*\n"
+                              "#*error*C++* or later compatible compiler is required*\n"
+                              "#*error*You need C++* to compile PyTorch*\n"
+                              "#*error*C++ versions less than C++* are not supported*\n"
                               "#*error*This file requires compiler support for the ISO C++ 2011*";
 
 // The newest that a failed attempt asked for, as 17; 0 if none did.
@@ -20,6 +23,7 @@ static int demanded_year(const Plan *plan)
         if (!message_matches(message, demands))
             continue;
         const char *year = str_after(str_after(message->text, "error"), "C++");
+        year = str_starts_with(year, " versions") ? str_after(year, "C++") : year;
         int number = version_parse(year + strspn(year, " ")).major % 100;
         newest = number > newest ? number : newest;
     }
@@ -42,10 +46,29 @@ static bool raise_forwarded(Plan *plan, int year)
     return is_older;
 }
 
+// Below C++17 these headers are empty, so the errors do not say what is wrong.
+static const Message *missing_cxx17_library(const Plan *plan)
+{
+    const Message *error = output_first_error(plan->output);
+    StrList names = STRS("optional", "nullopt", "variant", "string_view", "filesystem");
+    bool is_unknown =
+        error &&
+        message_matches(
+            error,
+            "*has no member*\n*is not a member of*\n*does not name a*\n*name followed by '::'*\n*qualified name is not allowed*\n*explicit type is missing*");
+    LIST_EACH (const char *, name, names)
+        if (is_unknown && plan->job.dialect && plan->job.dialect < 2017 &&
+            str_contains(error->code, str_format(plan->arena, "std::%s", *name)))
+            return error;
+    return NULL;
+}
+
 static void raise_dialect(Plan *plan)
 {
     Arena *arena = plan->arena;
     int year = demanded_year(plan);
+    if (!year && plan_guess(plan, missing_cxx17_library(plan)))
+        year = 17;
     if (!year || plan->job.is_feature_probe)
         return;
     const char *dialect = str_format(arena, "c++%d", year);
@@ -58,16 +81,15 @@ static void raise_dialect(Plan *plan)
     else if (!has_raised)
         return;
     plan_repair(plan, SEVERITY_WARNING,
-                str_format(arena,
-                           "this file includes a header of %s that needs C++%d, newer than %s",
-                           plan_toolkit(plan), year,
+                str_format(arena, "this file uses a library that needs C++%d, newer than %s", year,
                            given ? arg_text(arena, given) : "the host compiler's dialect"),
                 str_format(arena, "using -std=%s", dialect));
 }
 
 const Rule rule_old_dialect = {
-    {"NW231", "old-dialect", "the C++ dialect is too old for Thrust, CUB or libcu++",
-     "CUDA 13's libraries need C++17, and stop with an #error below it. When that error shows,\n"
+    {"NW231", "old-dialect", "the C++ dialect is too old for a library that the file uses",
+     "CUDA 13's libraries need C++17, and stop with an #error below it. So do PyTorch and Abseil,\n"
+     "and std::optional and its kin are absent. When such an error shows,\n"
      "nvccw compiles the file again in the dialect that it asks for. Other files keep the dialect\n"
      "that the build gave them, so it is better to raise it in the build.\n"},
     STAGE_BUILD,

@@ -1,6 +1,8 @@
 // GPU architectures that cannot be built as the command names them.
 #include "rules/targets/targets.h"
 
+#include <ctype.h>
+
 // What follows sm_, compute_ or lto_.
 static const char *number_of(const char *name)
 {
@@ -34,8 +36,28 @@ static bool refuse_if_undetected(Plan *plan, const Arg *arg, const char *name)
     return true;
 }
 
+// As in compute_No CUDA devices found. Its blanks may also have cut it into several arguments.
+static bool refuse_if_message(Plan *plan, const Arg *arg)
+{
+    const char *text = str_after(arg->value, "compute_");
+    text = text ? text : str_after(arg->value, "sm_");
+    if (!text || !isupper((unsigned char)*text))
+        return false;
+    plan_refuse(plan,
+                str_format(plan->arena,
+                           "%s has words in place of a number: the build asked a tool for this "
+                           "machine's GPU, and took its error message for the answer",
+                           arg_text(plan->arena, arg)),
+                "give the build your GPU's compute capability, such as 86 for -arch=sm_86");
+    return true;
+}
+
 static void refuse_undetected(Plan *plan)
 {
+    for (int i = 0; i < 2; i++)
+        CMDLINE_EACH (arg, &plan->line, i ? OPTION_GPU_ARCHITECTURE : OPTION_GENERATE_CODE)
+            if (refuse_if_message(plan, arg))
+                return;
     Gencodes gencodes = gencodes_of(plan->arena, &plan->line);
     LIST_EACH (const Gencode, gencode, gencodes) {
         TargetList targets = gencode_targets(plan->arena, gencode);

@@ -88,3 +88,59 @@ const Rule rule_specific_target = {
     STAGE_BUILD,
     drop_portable_ptx,
 };
+
+static void add_architecture(Plan *plan)
+{
+    Arena *arena = plan->arena;
+    if (!cmdline_has(&plan->line, OPTION_GPU_CODE) ||
+        cmdline_has(&plan->line, OPTION_GPU_ARCHITECTURE) || plan->job.is_query)
+        return;
+    StrList codes = cmdline_values(arena, &plan->line, OPTION_GPU_CODE);
+    Target oldest = {0};
+    LIST_EACH (const char *, name, codes) {
+        Target code = target_parse(str_unquote(arena, *name));
+        if (code.number && (!oldest.number || code.number < oldest.number))
+            oldest = code;
+    }
+    if (!oldest.number)
+        return;
+    const char *flag = str_format(
+        arena, "-arch=%s", target_make(arena, TARGET_VIRTUAL, oldest.number, oldest.suffix).name);
+    Arg *code = plan->line.first[OPTION_GPU_CODE];
+    cmdline_replace(arena, &plan->line, code,
+                    STRS(flag, str_format(arena, "-code=%s", code->value)));
+    plan_repair(plan, SEVERITY_NOTE, str_format(arena, "%s needs an -arch", arg_text(arena, code)),
+                str_format(arena, "adding %s", flag));
+}
+
+const Rule rule_code_alone = {
+    {"NW208", "code-alone", "-code was given without -arch",
+     "Early toolkits compiled for their default architecture then. nvccw names the oldest one that\n"
+     "-code has.\n"},
+    STAGE_SPELLING,
+    add_architecture,
+};
+
+static void spell_out_native(Plan *plan)
+{
+    Arena *arena = plan->arena;
+    Arg *arg = cmdline_last(&plan->line, OPTION_GPU_ARCHITECTURE);
+    if (!arg || !str_equal(arg->value, "native") || !plan_printed(plan, "nvcc fatal*'native'*"))
+        return;
+    const char *cause = str_format(arena, "%s is older than -arch=native", plan_toolkit(plan));
+    const Machine *machine = plan_machine(plan);
+    int gpu = machine && machine->gpus.count == 1 ? machine->gpus.items->architecture : 0;
+    if (!gpu) {
+        plan_refuse(plan, cause, "name your GPU's architecture, as in -arch=sm_86");
+        return;
+    }
+    cmdline_set_value(arena, &plan->line, arg, str_format(arena, "sm_%d", gpu));
+    plan_repair(plan, SEVERITY_NOTE, cause, str_format(arena, "using this machine's sm_%d", gpu));
+}
+
+const Rule rule_native_target = {
+    {"NW209", "native-target", "the toolkit has no -arch=native",
+     "That came with CUDA 11.6. On a machine with one GPU, nvccw names its architecture instead.\n"},
+    STAGE_BUILD,
+    spell_out_native,
+};
