@@ -2,7 +2,7 @@
 
     index_names.py G++ NVCC...
 
-The nvccs come oldest first, and all must take that g++. A search of the headers only suggests names.
+The nvccs come oldest first, and all must take that g++. The headers only suggest names.
 Each toolkit's own compiler then says which of them it has.
 """
 
@@ -42,7 +42,8 @@ NAMESPACES = "thrust", "cub", "cuda", "cuda::std", "cuda::ptx", "cooperative_gro
 # Instructions that no header uses.
 MORE_PTX = """movmatrix.sync.aligned.m8n8.trans.b16 griddepcontrol.wait wgmma.fence.sync.aligned
 wgmma.commit_group.sync.aligned wgmma.wait_group.sync.aligned mapa.u32 szext.clamp.u32
-wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 createpolicy.cvt.L2.b64 discard.L2"""
+wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 createpolicy.cvt.L2.b64 discard.L2
+applypriority.global.L2::evict_normal"""
 STRUCTURES = "cudaDeviceProp", "cudaFuncAttributes", "cudaPointerAttributes"
 
 
@@ -155,15 +156,25 @@ def present_names(toolkit: Toolkit, prologue: list[str], names: list[str]) -> se
 
 
 def suggest_instructions(toolkit: Toolkit) -> set[str]:
-    """From the headers' inline PTX; also without each ::, which old releases cannot parse."""
+    """From the headers' inline PTX."""
     patterns = "cuda_*.hpp", "cuda/__ptx/**/*.h", "cuda/std/detail/**/ptx*.h", "crt/*.hpp"
     paths = (path for root in toolkit.roots for each in patterns for path in root.glob(each))
     text = "".join(path.read_text("latin-1") for path in paths)
     found = re.findall(r'"[{\s]*([a-z][a-z0-9]+(?:\.[\w:]+)+)', text) + MORE_PTX.split()
-    # One of each kind is enough, whatever its numbers.
-    kinds = {re.sub(r"\.x?\d\w*", "", each): each for each in sorted(found)}
-    whole = {each for each in kinds.values() if not each.endswith((".h", "pp"))}
-    return whole | {re.sub(r"::\w+", "", each) for each in whole}
+    return {each for each in found if not each.endswith((".h", "pp"))}
+
+
+def few_covering(instructions: set[str]) -> list[str]:
+    """Enough of them to show each modifier of each opcode; also without the parts after ::."""
+    seen: set[tuple[str, str]] = set()
+    kept = set()
+    for each in sorted(instructions, key=lambda text: (text.count("."), text)):
+        opcode, *modifiers = each.split(".")
+        pairs = {(opcode, re.sub(r"^x?\d.*|::.*", "", modifier)) for modifier in modifiers}
+        if not pairs <= seen:
+            kept |= {each, re.sub(r"::\w+", "", each)}
+        seen |= pairs
+    return sorted(kept)
 
 
 def complaints(toolkit: Toolkit, instructions: list[str]) -> list[set[str]]:
@@ -180,15 +191,17 @@ def complaints(toolkit: Toolkit, instructions: list[str]) -> list[set[str]]:
 
 
 def read_ptx(toolkits: list[Toolkit]) -> list[set[str]]:
-    """One error can hide another, so a toolkit has a word only if it knows a whole instruction."""
-    instructions = sorted(set[str]().union(*map(suggest_instructions, toolkits)))
+    """One error can hide another, so a toolkit has a word only if it and all later ones know a
+    whole instruction."""
+    instructions = few_covering(set[str]().union(*map(suggest_instructions, toolkits)))
     with ThreadPoolExecutor(cpu_count()) as pool:
         answers = list(pool.map(complaints, toolkits, [instructions] * len(toolkits)))
-    words = [set[str]().union(*each) - {""} for each in zip(*answers, strict=True)]
-    return [
-        {f"ptx::{word}" for at, unknown in enumerate(own) if not unknown for word in words[at]}
-        for own in answers
-    ]
+    known: list[set[str]] = [set() for _ in toolkits]
+    for by_release in zip(*answers, strict=True):
+        words = {f"ptx::{word}" for word in set[str]().union(*by_release) if word[:1] not in ":"}
+        for at, own in enumerate(known):
+            own |= set() if any(by_release[at:]) else words
+    return known
 
 
 def read_toolkits(toolkits: list[Toolkit]) -> list[set[str]]:

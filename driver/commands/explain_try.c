@@ -2,7 +2,7 @@
 // toolchains.
 #include "commands/commands.h"
 
-#include "cmdline/host_flags.h"
+#include "cmdline/scratch.h"
 #include "cmdline/words.h"
 #include "diag/topics.h"
 #include "engine/retry.h"
@@ -11,48 +11,8 @@
 
 enum { TRIAL_SECONDS = 3600, MOST_ERRORS = 5 };
 
-#define HOST_FLAGS_WITH_PATH "-MF -MT -MQ -Map --Map -o"
-#define HOST_FLAGS_THAT_WRITE                                                                      \
-    HOST_FLAGS_WITH_PATH " -M -MM -MD -MMD -MP -MF* -Wp,-M* -Wl,-Map* -Map=* --Map=* "             \
-                         "-save-temps* -fdump-* -fopt-info*=* --dependency-file* --out-implib* "   \
-                         "/Fa* /Fd* /Fe* /Fo* /Fp* /Yc* /Zi /ZI /MAP* /OUT:* /PDB:* /IMPLIB:*"
-
-// An argument takes one edit at a time.
-static bool drop_one_host_flag(Arena *arena, Cmdline *line)
-{
-    HostFlags flags = host_flags_with_linker(arena, line);
-    const HostFlag *flag = host_flags_find(flags, HOST_FLAGS_THAT_WRITE);
-    if (!flag)
-        return false;
-    size_t index = (size_t)(flag - flags.items);
-    bool has_path = str_matches_any(flag->text, HOST_FLAGS_WITH_PATH);
-    for (int count = has_path ? 2 : 1; count > 0 && index < flags.count; count--) {
-        host_flags_replace(arena, line, &flags.items[index], "");
-        cmdline_commit(arena, line);
-        flags = host_flags_with_linker(arena, line);
-    }
-    return true;
-}
-
-// The command keeps its working folder, so that relative paths still lead to its inputs.
-static void redirect_outputs(Arena *arena, Cmdline *line, const char *folder)
-{
-    bool has_one_output = cmdline_has(line, OPTION_OUTPUT_FILE) || cmdline_has(line, OPTION_LIB) ||
-                          job_of(line).phase >= PHASE_DEVICE_LINK;
-    LIST_EACH (Arg, arg, line->args)
-        if (options[arg->option].has_effect)
-            cmdline_remove(arena, line, arg);
-    cmdline_add(arena, line,
-                has_one_output ? STRS("-o", path_join(arena, line->platform, folder, "output"))
-                               : STRS("-odir", folder));
-    cmdline_commit(arena, line);
-    while (drop_one_host_flag(arena, line))
-        continue;
-}
-
 typedef struct {
     Planner planner;
-    const char *folder;
     StrList working; // how to choose each toolchain that builds it
 } Search;
 
@@ -76,7 +36,7 @@ static bool try_toolchain(const Search *search, const Toolkit *toolkit, const Co
     planner.launcher = NULL;
     planner.timeout_seconds = TRIAL_SECONDS;
     Cmdline line = planner_as_written(&planner, &(Facts){quiet.releases, *toolkit}).line;
-    redirect_outputs(arena, &line, search->folder);
+    scratch_redirect(arena, &line, planner.scratch);
     if (compiler)
         cmdline_set(arena, &line, OPTION_COMPILER_BINDIR, "-ccbin", compiler->path);
     cmdline_commit(arena, &line);
@@ -169,14 +129,14 @@ Exit command_explain_try(Invocation *invocation, StrList args)
                            : plan.job.phase == PHASE_NONE ? "it has no input"
                            : plan.job.reads_stdin         ? "it reads from stdin"
                                                           : NULL;
-    if (!obstacle &&
-        !(search.folder = folders_make_temp(invocation->arena, &invocation->env, "nvccw-try-")))
+    if (!obstacle && !(search.planner.scratch =
+                           folders_make_temp(invocation->arena, &invocation->env, "nvccw-try-")))
         obstacle = "no temp folder can be written";
     if (obstacle)
         return invocation_fail(
             invocation, &topics[TOPIC_USAGE],
             str_format(invocation->arena, "cannot try this command: %s", obstacle), NULL);
     Exit exit = search_toolchains(&search);
-    fs_remove_tree(invocation->arena, search.folder);
+    fs_remove_tree(invocation->arena, search.planner.scratch);
     return exit;
 }

@@ -1,5 +1,6 @@
 #include "engine/planner.h"
 
+#include "cmdline/scratch.h"
 #include "diag/topics.h"
 #include "engine/host_command.h"
 #include "engine/pins.h"
@@ -169,6 +170,10 @@ static void apply_nvcc_rules(const Planner *planner, const Prober *prober, Plan 
     StrList skipped = invocation_skipped_rules(planner->invocation);
     gather_for_spelling(prober, &plan->line, facts);
     rules_apply(plan, STAGE_SPELLING, skipped);
+    if (planner->scratch && !plan->line.parse_error) { // a repair may have uncovered -o or --run
+        scratch_redirect(plan->arena, &plan->line, planner->scratch);
+        plan->job = job_of(&plan->line);
+    }
     if (plan->job.phase != PHASE_NONE && !plan->line.parse_error && !is_refusal(plan)) {
         size_t spelling_faults = plan->diagnostics.count;
         gather_for_build(planner, prober, plan, facts);

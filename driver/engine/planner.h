@@ -21,6 +21,7 @@ typedef struct {
     size_t folders_tried; // for those two
     Answers *answers;
     Topics withdrawn;         // the rules whose guesses did not help
+    const char *scratch;      // for `explain --try`: the folder that takes the output; else NULL
     unsigned timeout_seconds; // for nvcc, as in Command; 0 for a user's build
 } Planner;
 

@@ -61,7 +61,7 @@ def test_a_name_of_another_release_leads_to_an_installed_toolkit(
 def test_repairs(project, toolkit, code, source, flags):
     project.use(toolkit).write("k.cu", source + KERNEL)
     project.write("a,b/own.h", "")
-    project.assert_repaired(code, *flags.split(), "-cubin", "k.cu")
+    project.assert_repaired(code, *flags.split(), "-c", "k.cu")
 
 
 def test_a_template_kernel_in_another_file(project):
@@ -110,17 +110,29 @@ def test_try_names_the_toolkit_and_the_compiler_that_build_it(project):
     with_toolkits(project, "12.4", "12.9")
     project.write("k.cu", FROM_12_8.replace("< 8", "< 8 && __GNUC__ != 9"))
     project.env["CXX"] = lab.gcc(9) / "g++"
-    writers = "--keep -MD -MF k.d -Xcompiler -MMD,-MF,host.d,-save-temps -Xlinker -Map=map".split()
+    writers = [
+        "--keep",
+        "-MD",
+        "-MF",
+        "k.d",
+        "-Xcompiler",
+        "-MMD,-MF,host.d,-save-temps",
+        "-Xlinker",
+        "-Map=map",
+    ]
     result = project.nvccw("explain", "--try", *writers, "k.cu", "-o", "out/k", "--run").fails()
     assert f"NVCCW_NVCC={lab.toolkit('12.9')}" in result.out and "trying CUDA 12.9" in result.err
     assert f"-ccbin {lab.gcc(9)}/g++" in result.out and "an error" not in result.said
     assert [path.name for path in project.path.iterdir()] == ["k.cu"]
 
 
-def test_try_shows_the_repairs_that_need_an_error_and_runs_nothing(project):
+@pytest.mark.parametrize(
+    "flag", ["--run", "-O2 -run", "-oout/k", "-Wl,-Map=x.map", "-Wp,-MD,x.d", "-Wa,-adhln=x.lst"]
+)
+def test_try_shows_the_repairs_that_need_an_error_and_leaves_no_trace(project, flag):
     source = '#include <cstdio>\nint main() { cudaThreadExit(); fopen("ran", "w"); }\n'
     project.use("13.2").write("k.cu", source)
-    assert "NW501" in project.nvccw("explain", "--try", "--run", "k.cu").succeeds().out
+    assert "NW501" in project.nvccw("explain", "--try", flag, "k.cu").succeeds().out
     assert [path.name for path in project.path.iterdir()] == ["k.cu"]
 
 

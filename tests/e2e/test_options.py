@@ -7,6 +7,7 @@ from lines import help_entries, option_table, share_cache
 
 RELEASES = ["12.0", "12.4", "12.9", "full", "13.2", "13.5"]
 BETWEEN = ["12.1", "12.2", "12.6", "12.8", "13.1", "13.3", "13.4"]
+HOST_FLAGS = "fmax-errors", "stdlib", "utf-8", "Wconversion"  # earlier releases get them forwarded
 each_release = pytest.mark.parametrize(
     "release", RELEASES + [pytest.param(release, marks=pytest.mark.slow) for release in BETWEEN]
 )
@@ -63,8 +64,8 @@ def test_an_option_that_a_release_lacks_is_dated_after_it(project, release):
     share_cache(project.use(release, gcc=11))
     project.write("m.c", "int main(void) { return 0; }")
     for option, values in newest:
-        if knows(project, f"--{option.long}"):
+        if knows(project, f"--{option.long}") or option.long in HOST_FLAGS:
             continue
         value = "" if option.shape == "FLAG" else f"={(values or ['1'])[0]}"
         said = project.nvccw(f"--{option.long}{value}", "-c", "m.c").said
-        assert re.search(r"NW222: .* came with CUDA|NW210|NW224: .*utf-8", said), (option, said)
+        assert re.search(r"NW222: .* came with CUDA", said), (option, said)

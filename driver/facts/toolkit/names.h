@@ -3,7 +3,7 @@
 
 #include "base/version.h"
 
-// Written by scripts/embed-names. Its words are the oldest and the newest release that were read,
+// Written by scripts/embed-names. Its words are the releases that were read,
 // and then each section's [FIRST,LAST] and names.
 extern const char indexed_names[];
 
@@ -13,6 +13,6 @@ typedef struct {
     Version first, last;
 } Lifetime;
 
-// `name` is as "<cuda/ptx>", "thrust::pair", "cudaLaunchKernelEx" or "ptx::movmatrix". All zeros if
-// it is not in the index.
-Lifetime names_lifetime(const char *name);
+// `name` is as "<cuda/ptx>", "thrust::pair", "cudaLaunchKernelEx" or "ptx::movmatrix". True if
+// `release` lacks it, going by the nearest releases that were read.
+bool names_is_lacking(const char *name, Version release, Lifetime *lifetime);

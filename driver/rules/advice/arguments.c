@@ -139,6 +139,18 @@ static void explain_stray_argument(Plan *plan, Match match)
     }
 }
 
+static void explain_not_a_number(Plan *plan, Match match)
+{
+    const char *value = message_quoted(plan->arena, match.text);
+    LIST_EACH (const Arg, arg, plan->line.args)
+        if (arg->option >= FIRST_OPTION && str_equal(arg->value, value)) {
+            plan_refuse(
+                plan, str_format(plan->arena, "%s needs a number", arg_text(plan->arena, arg)),
+                "give it one; if the value is a variable of the build, set that to a number");
+            return;
+        }
+}
+
 const Rule rule_stray_argument = {
     {"NW602", "stray-argument", "nvcc took a word for an input, or for an option's value",
      "Every word that is not an option or its value is an input. Stray ones come from a\n"
@@ -152,7 +164,8 @@ const Rule rule_stray_argument = {
               "nvcc fatal*'-*': expected a number*\n"
               "nvcc fatal*Value '*.c*' is not defined*\n"
               "nvcc fatal*Unsupported gpu architecture '*.c*",
-              .handle = explain_stray_argument}),
+              .handle = explain_stray_argument},
+             {"nvcc fatal*'*': expected a number*", .handle = explain_not_a_number}),
 };
 
 static void explain_new_dialect(Plan *plan, Match match)

@@ -209,8 +209,11 @@ static void explain_header_clash(Plan *plan, Match match)
         plan,
         str_format(arena, "%s cannot parse the system header %s with %s", plan_toolkit(plan),
                    header, host_name(plan)),
-        str_format(arena, "give -ccbin %s (`nvccw doctor` lists them), or move to a newer toolkit",
-                   older));
+        str_equal(header, "math-vector.h") // the C library's, whichever compiler reads it
+            ? "move to a newer toolkit"
+            : str_format(arena,
+                         "give -ccbin %s (`nvccw doctor` lists them), or move to a newer toolkit",
+                         older));
     if (str_matches_any(header, "*intrin.h arm_*.h"))
         strlist_push(
             arena, &error->details,

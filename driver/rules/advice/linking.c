@@ -226,7 +226,7 @@ static void share_template_kernels(Plan *plan, Match match)
     } else {
         plan_refuse(
             plan, cause,
-            "if the hidden symbol is a kernel, compile every CUDA source with " TEMPLATE_FLAG
+            "if the hidden symbol is a kernel that some file instantiates, compile every CUDA source with " TEMPLATE_FLAG
             ", and for a shared library with -device-entity-has-hidden-visibility=false too");
     }
 }

@@ -76,10 +76,10 @@ static bool explain_name(Plan *plan, const char *name)
 {
     Arena *arena = plan->arena;
     Version own = {plan->facts->toolkit.version.major, plan->facts->toolkit.version.minor};
-    Lifetime lifetime = names_lifetime(name);
-    bool is_gone = lifetime.last.major && version_compare(own, lifetime.last) > 0;
-    if (!own.major || (!is_gone && version_compare(own, lifetime.first) >= 0))
+    Lifetime lifetime;
+    if (!own.major || !names_is_lacking(name, own, &lifetime))
         return false;
+    bool is_gone = version_compare(own, lifetime.first) >= 0;
     const char *advice = toolkit_advice(plan, lifetime);
     const char *edit = is_gone ? "update the code" : "use code that was written for this toolkit";
     plan_refuse(plan,
@@ -106,7 +106,7 @@ const Rule rule_other_release = {
     {"NW648", "other-release", "the code uses a name that this release of CUDA lacks",
      "nvccw has an index of the headers, the runtime's and the driver's names, those of Thrust, CUB\n"
      "and libcu++, and the PTX instructions that differ among the toolkits from 11.2 on. A few\n"
-     "releases were not read, so one of those may have the name too. The index has no names of\n"
+     "releases were not read, so one of those may be the first or last with the name. The index has no names of\n"
      "cuBLAS and the other libraries.\n"},
     STAGE_ADVICE,
     SYMPTOMS({"*error*identifier '*' is undefined*\n"
@@ -125,5 +125,8 @@ const Rule rule_other_release = {
               "*fatal error C1083:*\n"
               "ptxas*Not a name of any known instruction: '*\n"
               "ptxas*Unknown modifier '*",
-              .handle = explain_missing_name}),
+              .handle = explain_missing_name},
+             {"*error: A __device__ variable cannot be marked constexpr*",
+              .cause = "$TOOLKIT is too old for a __device__ variable that is constexpr",
+              .remedy = "use CUDA 11.4 or later; `nvccw doctor` lists those that are installed"}),
 };

@@ -47,14 +47,21 @@ static void keep_own_operators(Plan *plan, Match match)
     const char *clash = str_contains(match.text, "more than one")
                             ? ambiguous_operator(arena, match.message->notes)
                             : match.text;
-    if (!clash)
+    // The toolkit's operators have no operand of another type.
+    const char *operands = clash ? str_until(arena, str_after(clash, "'operator"), "'") : "";
+    if (!str_contains(str_until(arena, operands, ","), "__half") ||
+        (str_contains(operands, ",") && !str_contains(str_after(operands, ","), "__half")))
         return;
     const char *type = str_contains(clash, "__half2") ? "HALF2" : "HALF";
     const char *flag = str_format(arena, "-D__CUDA_NO_%s_OPERATORS__", type);
     const char *cause = str_format(arena, "the project defines %s, and so does cuda_fp16.h in %s",
                                    message_quoted(arena, clash), plan_toolkit(plan));
     if (plan->job.is_feature_probe || !plan_guess(plan, match.message)) {
-        plan_refuse(plan, cause, "delete the project's operators");
+        plan_refuse(
+            plan, cause,
+            str_format(arena,
+                       "delete the project's operators, or define all that it uses and pass %s",
+                       flag));
         return;
     }
     cmdline_add(arena, &plan->line, STRS(flag));
@@ -68,7 +75,7 @@ const Rule rule_half_operators = {
      "Early toolkits had no arithmetic operators for __half and __half2, so projects wrote\n"
      "their own. __CUDA_NO_HALF_OPERATORS__ and __CUDA_NO_HALF2_OPERATORS__ take all of the\n"
      "toolkit's away, and nvccw defines one if the file then compiles. For __half that is a warning,\n"
-     "since an operator that the project lacks is then computed in float.\n"},
+     "since an operator that the project lacks may then be computed in float.\n"},
     STAGE_BUILD,
     SYMPTOMS({"*: error: function 'operator*(*__half*' has already been defined*\n"
               "*: error: more than one operator*",
@@ -130,6 +137,23 @@ const Rule rule_library_api = {
          "csrmv csrmm csrmm2 csr2dense dense2csr csrsv_solve csrgemm csr2csc",
          .cause = "cuSPARSE has removed its @ routines",
          .remedy = "use its generic API, such as cusparseSpMV and cusparseSpMM"}),
+};
+
+const Rule rule_thrust_in_host_code = {
+    {"NW655", "thrust-in-host-code", "a file that the host compiler builds uses Thrust or libcu++",
+     "Thrust's names are in a namespace that includes the list of GPU architectures, which only nvcc\n"
+     "defines. So its types differ between a .cpp file and a .cu file.\n"},
+    STAGE_ADVICE,
+    SYMPTOMS(
+        {"*undefined reference to *THRUST_*_NS::*",
+         .cause =
+             "a function with Thrust's types is undefined, and those types differ between files that are built for different GPU architectures, or by the host compiler",
+         .remedy =
+             "compile both files as CUDA with one -arch, or give every file -DTHRUST_DISABLE_ABI_NAMESPACE -DTHRUST_IGNORE_ABI_NAMESPACE_ERROR"},
+        {"*/cuda/__ptx/*: error: '__*' was not declared*",
+         .cause =
+             "this file includes headers for device code, and nvcc gave it to the host compiler",
+         .remedy = "compile it as CUDA, with -x cu"}),
 };
 
 const Rule rule_own_cub = {

@@ -154,15 +154,16 @@ static void protect_value(Plan *plan, Arg *arg, StrList *texts)
     strlist_push(arena, texts, arg_text(arena, arg));
 }
 
-// A list of folders is valid too, so this waits for a header that is not found.
+// A list of folders is valid too, so it stays, and this waits for a header that is not found.
 static void quote_folders(Plan *plan, StrList *texts)
 {
     const Message *error = plan_printed(plan, "*fatal error*: No such file*\n*' file not found");
     for (int i = 0; i < 2 && error; i++)
         CMDLINE_EACH (arg, &plan->line, i ? OPTION_SYSTEM_INCLUDE : OPTION_INCLUDE_PATH)
             if (strchr(arg->value, ',') && !strchr(arg->value, '"') && plan_guess(plan, error)) {
-                cmdline_set_value(plan->arena, &plan->line, arg,
-                                  str_format(plan->arena, "\"%s\"", arg->value));
+                cmdline_add(
+                    plan->arena, &plan->line,
+                    STRS(i ? "-isystem" : "-I", str_format(plan->arena, "\"%s\"", arg->value)));
                 strlist_push(plan->arena, texts, arg_text(plan->arena, arg));
             }
 }

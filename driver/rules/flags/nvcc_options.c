@@ -37,7 +37,7 @@ static void respell_options(Plan *plan)
     if (plan->job.phase == PHASE_NONE || !flags_may_be_foreign(plan))
         return;
     LIST_EACH (Arg, arg, plan->line.args) {
-        if (!flag_is_foreign(plan, arg))
+        if (!flag_is_foreign(plan, arg) || options[arg->option].is_host_flag)
             continue;
         const char *word = arg->words->text, *name = str_until(arena, word, "=");
         const char *proper = proper_name(arena, name);

@@ -61,6 +61,26 @@ static void explain_absence(Plan *plan)
                 str_format(arena, "installed and supported: %s", compiler_name(arena, candidate)));
 }
 
+// Some other program may be called gcc, and nvcc then shows only its complaint.
+static bool has_failed_as_in_probe(const Plan *plan)
+{
+    const Compiler *current = &plan->facts->host.current;
+    const Message *error = output_first_error(plan->output);
+    return plan_printed(plan, "*Failed to preprocess host compiler properties*") ||
+           (error && !current->family && current->rejection &&
+            str_starts_with(error->text, "error"));
+}
+
+static void name_cxx_driver(Plan *plan, Match match)
+{
+    const char *request = plan->facts->host.request;
+    if (!request || !str_ends_with(request, "nvc") || !plan_guess(plan, match.message))
+        return;
+    plan_set_ccbin(plan, str_format(plan->arena, "%s++", request));
+    plan_repair(plan, SEVERITY_NOTE, "nvcc does not take nvc, the HPC SDK's C compiler",
+                "using nvc++");
+}
+
 static void replace_missing(Plan *plan)
 {
     Arena *arena = plan->arena;
@@ -81,7 +101,7 @@ static void replace_missing(Plan *plan)
     } else if (current->verdict == VERDICT_ABSENT) {
         explain_absence(plan); // its target is unknown, so no other can replace it
     } else if (current->verdict == VERDICT_UNKNOWN && current->path &&
-               plan_printed(plan, "*Failed to preprocess host compiler properties*")) {
+               has_failed_as_in_probe(plan)) {
         plan_refuse(plan, str_format(arena, "%s, does not run", host_description(plan)),
                     "repair that compiler, or name another with -ccbin");
     }
@@ -96,6 +116,7 @@ const Rule rule_missing_compiler = {
      "cross compiler.\n"},
     STAGE_BUILD,
     replace_missing,
+    SYMPTOMS({"nvcc fatal*Unsupported NVHPC compiler*", .handle = name_cxx_driver}),
 };
 
 // nvcc only warns, and source that does not need the dialect still builds.

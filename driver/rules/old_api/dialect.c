@@ -69,6 +69,11 @@ static void raise_dialect(Plan *plan)
     int year = demanded_year(plan);
     if (!year && plan_guess(plan, missing_cxx17_library(plan)))
         year = 17;
+    // The C++ library of gcc 14 has code for C++14 that only gcc itself takes in C++11.
+    if (!year && plan->job.dialect == 2011 &&
+        plan_guess(plan,
+                   plan_printed(plan, "*/type_traits(*): error*is not a function or static data*")))
+        year = 14;
     if (!year || plan->job.is_feature_probe)
         return;
     const char *dialect = str_format(arena, "c++%d", year);

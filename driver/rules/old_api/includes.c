@@ -18,12 +18,19 @@ static void include_header(Plan *plan, Match match)
     int line;
     const char *file = message_place(arena, match.message, &line);
     cmdline_add(arena, &plan->line, STRS("-include", header));
-    plan_repair(plan, SEVERITY_NOTE,
+    // A source may set a library up with macros, such as THRUST_DEVICE_SYSTEM or _GLIBCXX_DEBUG.
+    // nvcc itself includes the standard libraries ahead of a CUDA source.
+    bool may_miss_macros =
+        str_contains(header, "/") || (plan->job.has_host_source && !str_ends_with(header, ".h"));
+    plan_repair(plan, may_miss_macros ? SEVERITY_WARNING : SEVERITY_NOTE,
                 match.symptom->cause
                     ? match.symptom->cause
                     : str_format(arena, "the code uses %s without its header",
                                  str_summarize(arena, symptom_names(plan, match.symptom))),
-                str_format(arena, "including <%s>", header))
+                str_format(arena, "including <%s>%s", header,
+                           may_miss_macros
+                               ? " ahead of the source, so its macros cannot configure that library"
+                               : ""))
         ->permanent_fix = str_format(arena, "add #include <%s> to %s", header,
                                      match.symptom->cause ? "the top of the source" : file);
 }
@@ -57,7 +64,7 @@ const Rule rule_missing_include = {
     SYMPTOMS(
         FROM_C("stdint.h", INTEGERS " UINT32_MAX UINT64_MAX INT32_MAX INT64_MAX SIZE_MAX"),
         FROM_C("float.h", "FLT_MAX FLT_MIN FLT_EPSILON DBL_MAX DBL_MIN DBL_EPSILON"),
-        FROM_C("assert.h", "assert"), FROM_C("stdio.h", "printf fprintf snprintf stderr stdout"),
+        FROM_C("stdio.h", "printf fprintf snprintf stderr stdout"),
         FROM_C("string.h", "strlen strcmp strerror memcmp memmove"),
         {"*: error: identifier '__assert_fail' is undefined*", .header = "assert.h",
          .applies = has_no_c_source, .handle = include_header,

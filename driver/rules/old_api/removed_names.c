@@ -206,6 +206,10 @@ const Rule rule_nvtx = {
     SYMPTOMS({MISSING_HEADER, "nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h nvToolsExtSync.h",
               .handle = use_nvtx3_headers, .cause = "$TOOLKIT no longer has @",
               .remedy = "looking for it in the toolkit's nvtx3 folder"},
+             // Thrust and CUB now include NVTX, whose names a project may have defined as nothing.
+             {"*/nvtx3/nvToolsExt.h(*): error*", .handle = restore_old_api, .is_guess = true,
+              .cause = "the code has macros with NVTX's names, and Thrust and CUB now include NVTX",
+              .remedy = "adding -DCCCL_DISABLE_NVTX", .words = "-DCCCL_DISABLE_NVTX"},
              // An empty library works however the old one was named.
              {"*-lnvToolsExt*", NVTX_LIBRARY, .words = "-L compat/root/lib"},
              {UNDEFINED_SYMBOL, "nvtx", NVTX_LIBRARY, .words = "-lnvtx3interop"},

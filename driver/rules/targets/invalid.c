@@ -43,12 +43,13 @@ static bool refuse_if_message(Plan *plan, const Arg *arg)
     text = text ? text : str_after(arg->value, "sm_");
     if (!text || !isupper((unsigned char)*text))
         return false;
-    plan_refuse(plan,
-                str_format(plan->arena,
-                           "%s has words in place of a number: the build asked a tool for this "
-                           "machine's GPU, and took its error message for the answer",
-                           arg_text(plan->arena, arg)),
-                "give the build your GPU's compute capability, such as 86 for -arch=sm_86");
+    plan_refuse(
+        plan,
+        str_format(plan->arena,
+                   "%s has words in place of a number: a placeholder, or the error message of "
+                   "a tool that looked for this machine's GPU",
+                   arg_text(plan->arena, arg)),
+        "give the build your GPU's compute capability, such as 86 for -arch=sm_86");
     return true;
 }
 
