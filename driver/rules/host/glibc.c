@@ -29,7 +29,7 @@ static bool could_move_to(const Plan *plan, Version release)
 {
     const Facts *facts = plan->facts;
     Machine machine = {&facts->releases,
-                       .asked = architectures_of_command(plan->arena, facts->line),
+                       .asked = architectures_of_command(plan->arena, &plan->line),
                        .gpus = facts->targets.gpus, .driver = facts->targets.driver};
     Toolchain newer = toolchain_of_release(plan->arena, &machine, release);
     return toolchain_would_do(plan->arena, &machine, &newer);
