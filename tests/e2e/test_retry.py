@@ -176,7 +176,7 @@ def test_a_repair_that_cures_nothing_is_not_reported(project):
 @pytest.mark.parametrize(
     ("name", "source"),
     [
-        ("k.cu", 'void f() { printf("error: \\"cudaThreadExit\\" is undefined", typo); }'),
+        ("k.cu", 'void f() { say("error: \\"cudaThreadExit\\" is undefined", typo); }'),
         ("k.cu", 'static_assert(false, "\\"cudaThreadExit\\" is gone");'),
         ("k.cu", 'int g(int);\nint x = g(/* cuCtxCreate_v4 */) + sizeof "cuCtxCreate_v4";'),
         ("k.cpp", "int x = 1 +; // k<<<1, 1>>>(); error: 'threadIdx' was not declared"),
