@@ -92,7 +92,7 @@ def test_a_folder_in_the_toolkit_is_refused_in_any_letter_case(windows, top):
 def unzip_package(windows):
     dist = windows.host(r"D:\dist")
     subprocess.run(["make", "-s", "dist-windows", f"DIST={dist}"], cwd=lab.ROOT, check=True)
-    (package,) = dist.iterdir()
+    (package,) = dist.glob("*.zip")
     zipfile.ZipFile(package).extractall(windows.host(r"D:\unpacked"))
     return rf"D:\unpacked\{package.stem}"
 
