@@ -158,7 +158,7 @@ def test_a_refusal_comes_before_nvcc_and_says_what_would_work(windows):
     studio.install(windows, 2015)
     said = windows.nvccw(*COMPILE).fails().said
     assert said.startswith("nvccw: error NW301: CUDA 11.8 does not support MSVC 19.44")
-    for part in "1910 to 1939", "found MSVC 19.44", "MSVC 19.00", "14.38.17.8", "CUDA 12.4 or":
+    for part in "1910 to 1939", "found MSVC 19.44", "MSVC 19.00", "14.38.17.8", "CUDA 12.4, or":
         assert part in said
     assert not [call for call in windows.calls("nvcc.exe") if "k.cu" in call.args]
 
