@@ -70,7 +70,7 @@ def test_a_gpu_that_could_not_run_the_result_is_a_refusal(project):
     script = "#!/bin/sh\necho 'GeForce GTX 1080, 6.1'"
     project.put_on_path(project.write("bin/nvidia-smi", script, True).parent)
     result = project.nvccw("-arch=sm_61", "-c", "m.c", env={"CUDA_VISIBLE_DEVICES": None})
-    assert "use CUDA 12.9, the last for this GPU" in result.fails().said
+    assert "for this one, use CUDA 12.9" in result.fails().said
 
 
 def test_a_lettered_target_loses_the_ptx_that_cannot_hold_its_instructions(project):
@@ -81,8 +81,9 @@ def test_a_lettered_target_loses_the_ptx_that_cannot_hold_its_instructions(proje
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        ("120:sm_120", "NW203.*use CUDA 12.8.*-arch=compute_90"),
-        ("-arch=sm_100f", "NW203.*use CUDA 12.9"),
+        # Which release is named depends on those that this machine has.
+        ("120:sm_120", "NW203.*-arch=compute_90; or use CUDA (12.8|12.9|13)"),
+        ("-arch=sm_100f", "NW203.*use CUDA (12.9|13)"),
         ("-arch=sm_990", "NW203.*a newer toolkit"),
         ("-arch=8.6", "NW203.*builds sm_50.*sm_86"),
         ("-gencode=arch=compute_,code=sm_", "NW201.*number is missing"),
