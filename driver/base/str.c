@@ -287,7 +287,8 @@ void buffer_add(Arena *arena, Buffer *buffer, const char *bytes, size_t count)
 {
     buffer->items =
         list_reserve(arena, buffer->items, buffer->count, count + 1, &buffer->capacity, 1);
-    memcpy(buffer->items + buffer->count, bytes, count);
+    if (count) // an empty buffer's bytes are NULL, which memcpy must not get
+        memcpy(buffer->items + buffer->count, bytes, count);
     buffer->count += count;
     buffer->items[buffer->count] = '\0';
 }
