@@ -81,9 +81,8 @@ def test_a_lettered_target_loses_the_ptx_that_cannot_hold_its_instructions(proje
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        # Which release is named depends on those that this machine has.
-        ("120:sm_120", "NW203.*-arch=compute_90; or use CUDA (12.8|12.9|13)"),
-        ("-arch=sm_100f", "NW203.*use CUDA (12.9|13)"),
+        ("120:sm_120", "NW203.*came with CUDA 12.8.*-arch=compute_90; or use CUDA"),
+        ("-arch=sm_100f", "NW203.*came with CUDA 12.9.*use CUDA"),
         ("-arch=sm_990", "NW203.*a newer toolkit"),
         ("-arch=8.6", "NW203.*builds sm_50.*sm_86"),
         ("-gencode=arch=compute_,code=sm_", "NW201.*number is missing"),

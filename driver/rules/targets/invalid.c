@@ -117,12 +117,14 @@ static void refuse(Plan *plan, const Arg *arg, Target target, Version first_rele
                                    target.name, arg_text(arena, arg));
     const char *fix =
         "name one of these in the same form, with a -gencode for each if you need more";
-    if (first_release.major)
-        fix = plan_toolkit_advice(
-            plan, target.number, first_release,
-            str_format(arena, "use CUDA %s or later", version_text(arena, first_release)));
-    else if (target.number > newest)
+    if (first_release.major) {
+        const char *since = version_text(arena, first_release);
+        cause = str_format(arena, "%s; it came with CUDA %s", cause, since);
+        fix = plan_toolkit_advice(plan, target.number, first_release,
+                                  str_format(arena, "use CUDA %s or later", since));
+    } else if (target.number > newest) {
         fix = "use a newer toolkit";
+    }
     if (target.number > newest)
         fix = str_format(arena, "build PTX that newer GPUs can run, with -arch=compute_%d; or %s",
                          newest, fix);
